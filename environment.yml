@@ -1,0 +1,24 @@
+name: regularisation-lessons
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pandas>=2.2
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - voila>=0.5.8
+  - nbval>=0.11
+  - pytest>=8.2
+  - pyyaml>=6.0
+  - pip
+  - pip:
+      - -e .[test]

@@ -1,0 +1,54 @@
+"""The library behind the regularisation lessons. docs/library.md describes each name."""
+
+from . import datasets, plots
+from .exercises.checker import check
+from .explorer.controls import degree_slider, lambda_slider, lambdas, slider
+from .explorer.picture import show
+from .explorer.widget import explore
+from .maths.descent import gradient_descent, shrink_factor
+from .maths.features import learn_scaling, polynomial_features, scaled_polynomial
+from .maths.linear import fit_ridge, linear_cost, linear_gradient, mean_squared_error, ridge_path
+from .maths.logistic import (
+    NoOptimumError,
+    accuracy,
+    fit_logistic,
+    log_loss,
+    logistic_cost,
+    logistic_gradient,
+    logistic_path,
+    sigmoid,
+)
+from .maths.validation import cross_validate, k_folds, split
+
+__all__ = [
+    "NoOptimumError",
+    "accuracy",
+    "check",
+    "cross_validate",
+    "datasets",
+    "degree_slider",
+    "explore",
+    "fit_logistic",
+    "fit_ridge",
+    "gradient_descent",
+    "k_folds",
+    "lambda_slider",
+    "lambdas",
+    "learn_scaling",
+    "linear_cost",
+    "linear_gradient",
+    "log_loss",
+    "logistic_cost",
+    "logistic_gradient",
+    "logistic_path",
+    "mean_squared_error",
+    "plots",
+    "polynomial_features",
+    "ridge_path",
+    "scaled_polynomial",
+    "show",
+    "shrink_factor",
+    "sigmoid",
+    "slider",
+    "split",
+]

@@ -1,0 +1,5 @@
+"""`python -m lessons_lib` is `lessons`, for when pip's scripts folder is not on PATH."""
+
+from .course.cli import main
+
+main()

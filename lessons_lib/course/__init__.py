@@ -1,0 +1,1 @@
+"""The `lessons` command. Notebooks never import this."""

@@ -1,0 +1,36 @@
+"""JupyterLab, set up for the lessons."""
+
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+from .catalogue import copy_missing, shipped
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Send each kernel message at once. Nagle's algorithm would halve a drag's frame rate."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+PROMPT_CONNECTION = f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection"
+
+
+def open_lab(folder: Path, options: list[str]) -> None:
+    """Fill the folder with any lessons that it lacks, and serve it until interrupted."""
+    from jupyterlab.labapp import LabApp
+
+    if copied := copy_missing(folder):
+        print(f"Copied {len(copied)} of the lessons into {folder.resolve()}", flush=True)
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--LabApp.default_url=/lab/tree/{shipped()[0].name}",
+            f"--ContentsManager.pre_save_hook={__package__}.saving.pre_save_hook",
+            PROMPT_CONNECTION,
+            *options,
+        ]
+    )

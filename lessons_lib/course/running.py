@@ -1,0 +1,34 @@
+"""Read a lesson and run it in a fresh kernel."""
+
+import re
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+from .catalogue import CourseError
+
+
+def read(path: Path) -> nbformat.NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path.name} is not a notebook that can be read: {error}") from None
+
+
+def execute(notebook: nbformat.NotebookNode, path: Path) -> None:
+    """Fill in the outputs of a notebook that was read from `path`, working in its folder."""
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, DeadKernelError) as error:
+        plain = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        raise CourseError(f"{path.name} failed.\n{plain}") from None

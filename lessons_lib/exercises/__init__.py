@@ -1,0 +1,1 @@
+"""The exercise checker, and one module of declarations for each lesson."""

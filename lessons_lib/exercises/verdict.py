@@ -1,0 +1,57 @@
+"""How the result of a check is shown, with the hints and the solution folded beneath it."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from .exercise import Exercise
+
+Status = Literal["not attempted", "mistake", "wrong", "error", "right"]
+
+_HEADINGS = {
+    "not attempted": ("Not attempted yet.", "#888888"),
+    "mistake": ("Not yet.", "#d55e00"),
+    "wrong": ("Not yet.", "#d55e00"),
+    "error": ("Your function raised an error.", "#d55e00"),
+    "right": ("Right.", "#008761"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    exercise: Exercise
+    status: Status
+    message: str = ""
+    detail: str = ""
+
+    def __repr__(self) -> str:
+        return f"{_HEADINGS[self.status][0]} {self.message}\n{self.detail}".strip()
+
+    def _repr_html_(self) -> str:
+        heading, colour = _HEADINGS[self.status]
+        hints = ""  # each hint holds the next, so that they open in order
+        if self.status != "right":
+            for number, hint in reversed(list(enumerate(self.exercise.hints, 1))):
+                hints = _folded(f"Hint {number}", _prose(hint) + hints)
+        return (
+            f'<div class="lessons-verdict" style="border-left:4px solid {colour};padding-left:1em">'
+            + f"<p><b>{heading}</b> {_prose(self.message, 'span')}</p>"
+            + (_code(self.detail) if self.detail else "")
+            + hints
+            + _folded("Solution", _code(self.exercise.solution))
+            + "</div>"
+        )
+
+
+def _prose(text: str, tag: str = "p") -> str:
+    marked = re.sub("`(.+?)`", r"<code>\1</code>", html.escape(text, quote=False))
+    return f"<{tag}>{marked}</{tag}>"
+
+
+def _code(text: str) -> str:
+    return f'<pre style="margin:0.5em 0">{html.escape(text, quote=False)}</pre>'
+
+
+def _folded(title: str, body: str) -> str:
+    return f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'

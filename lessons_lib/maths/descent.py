@@ -1,0 +1,37 @@
+"""Gradient descent with a penalty."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .checks import checked
+from .linear import linear_gradient
+
+DIVERGED = 1e50  # far beyond any answer, and still safe to square
+
+
+@checked()
+def shrink_factor(alpha: float, lam: float, m: int) -> float:
+    """What each step multiplies θ₁, θ₂, … by, before the data has its say."""
+    return 1 - alpha * lam / m
+
+
+@checked()
+def gradient_descent(
+    theta: np.ndarray,
+    X: np.ndarray,
+    y: np.ndarray,
+    alpha: float,
+    lam: float,
+    steps: int,
+    gradient: Callable[..., np.ndarray] = linear_gradient,
+) -> np.ndarray:
+    """θ at the start and after each step, one row each.
+
+    A run that diverges stops early, with fewer rows, before its numbers can overflow.
+    """
+    path = [theta]
+    while len(path) <= steps and abs(theta).max() < DIVERGED:
+        theta = theta - alpha * gradient(theta, X, y, lam)
+        path.append(theta)
+    return np.array(path)

@@ -1,0 +1,101 @@
+"""The look of the course: its colours, and the few drawings that lessons share. It never fits.
+
+A style is a dictionary for `ax.plot`, as in `ax.plot(x, y, **DATA)`. Each has its own marker or
+dashes as well as its own colour, and the colours stay apart for colour-blind readers.
+"""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+BLUE, ORANGE, PURPLE, GREEN, GREY = "#0072b2", "#d55e00", "#7b3294", "#008761", "#555555"
+
+Style = dict[str, Any]
+DATA: Style = dict(color=BLUE, marker="o", ls="", label="training data")
+HELD_OUT_DATA: Style = dict(color=ORANGE, marker="s", mfc="none", ls="", label="held-out data")
+TRUTH: Style = dict(color=GREY, ls="--", lw=1.6, label="true function")
+FIT: Style = dict(color=PURPLE, lw=2.5, label="fit")
+TRAINING: Style = dict(color=BLUE, label="training error")
+HELD_OUT: Style = dict(color=ORANGE, ls="-.", label="fresh-data error")
+PENALTY: Style = dict(color=GREEN, ls=":", lw=2.5, label="penalty")
+GUIDE: Style = dict(color="#999999", lw=1)
+CLASS_1: Style = dict(color="black", marker="+", mew=1.6, ms=8, ls="", label="y = 1")
+CLASS_0: Style = dict(color="black", marker="o", mfc="none", ms=6, ls="", label="y = 0")
+
+_SETTINGS: dict[Any, Any] = {
+    "font.size": 13,
+    "axes.titlesize": 14,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "lines.linewidth": 2,
+    "legend.frameon": False,
+}
+
+
+def figure(panels: int = 1, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:
+    """A figure and its row of axes, with text large enough for a projector."""
+    rcParams.update(_SETTINGS)
+    width = {1: 7, 2: 9}.get(panels, 10)
+    fig = Figure((width, height), dpi=72, facecolor="white", layout="constrained")
+    return fig, fig.subplots(1, panels, **options)
+
+
+def key(fig: Figure, *styles: Style, columns: int = 5) -> None:
+    """A legend beneath the panels, where it covers nothing. It can name what `draw` will add."""
+    handles = [Line2D([], [], **style) for style in styles]
+    fig.legend(handles=handles, loc="outside lower center", ncols=columns, columnspacing=1.3)
+
+
+def log_axis(ax: Axes, which: str, low: float, high: float, *, zero: bool = False) -> None:
+    """Make the "x" or "y" axis logarithmic. With `zero`, it has a place for 0 before `low`."""
+    first, last = int(np.ceil(np.log10(low))), int(np.floor(np.log10(high)))
+    every = max(1, int(np.ceil((last - first) / (3 if zero else 5))))
+    ticks = [10.0**power for power in range(first, last + 1) if power % every == 0]
+    set_scale, axis = (ax.set_xscale, ax.xaxis) if which == "x" else (ax.set_yscale, ax.yaxis)
+    if zero:
+        set_scale("symlog", linthresh=low, linscale=0.6 * every)
+        ticks, low = [0, *ticks], -0.2 * low
+    else:
+        set_scale("log")
+    axis.set_ticks(ticks)
+    axis.set_major_formatter(FuncFormatter(_power_of_ten))
+    axis.set_minor_locator(NullLocator())
+    ax.set(**{f"{which}lim": (low, high)})
+
+
+def _power_of_ten(value: float, _position: int) -> str:
+    if value == 0 or 0.01 <= value <= 100:
+        return f"{value:g}"
+    return "10" + f"{np.log10(value):.0f}".translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def trace(ax: Axes, x: Any, y: Any, **style: Any) -> None:
+    """`ax.plot`, with a triangle at the edge wherever y goes above or below the axes."""
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    (line,) = ax.plot(x, y, **style)
+    low, high = ax.get_ylim()
+    for edge, beyond, marker in ((high, y > high, "^"), (low, y < low, "v")):
+        if beyond.any() and not ax.get_autoscaley_on():
+            if line.get_linestyle() != "None" and line.get_marker() == "None":
+                runs = np.flatnonzero(np.diff(beyond, prepend=False, append=False)).reshape(-1, 2)
+                beyond = runs.sum(axis=1) // 2  # one triangle for each stretch of a curve
+            at = x[beyond][(min(ax.get_xlim()) <= x[beyond]) & (x[beyond] <= max(ax.get_xlim()))]
+            ax.plot(at, np.full(len(at), edge), marker, color=line.get_color(), clip_on=False)
+
+
+def bars(ax: Axes, x: Any, heights: Any, **style: Any) -> None:
+    """Bars drawn as one thick line, which is far quicker than `ax.bar` under a slider."""
+    x, heights = np.asarray(x, float), np.asarray(heights, float)
+    low, high = ax.get_ylim()
+    base, gap = np.full(len(x), max(low, 0)), np.full(len(x), np.nan)
+    ends = np.column_stack([base, heights.clip(low, high), gap])
+    style = {"color": PURPLE, "lw": 11, "solid_capstyle": "butt", **style}
+    ax.plot(np.repeat(x, 3), ends.ravel(), **style)
+    beyond = (heights > high) | (heights < low)
+    if beyond.any():
+        trace(ax, x[beyond], heights[beyond], color=style["color"], ls="")
