@@ -10,7 +10,7 @@ CUBIC_THETA = (7, -8, -0.5, 0.5)
 
 def house_prices() -> tuple[np.ndarray, np.ndarray]:
     """Five invented houses: floor area in hundreds of m², and price in thousands of pounds."""
-    return np.array([0.5, 0.9, 1.3, 1.6, 2.3]), np.array([140.0, 265, 310, 380, 435])
+    return np.array([0.5, 0.9, 1.3, 1.6, 2.3]), np.array([120.0, 270, 320, 390, 430])
 
 
 def cubic(x: np.ndarray) -> np.ndarray:

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 import nbformat
+import zmq
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from traitlets.config import Config
 
 from .catalogue import CourseError
 
@@ -27,6 +29,8 @@ def execute(notebook: nbformat.NotebookNode, path: Path) -> None:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
+    if zmq.has("curve") and hasattr(client.kernel_manager_class, "transport_encryption"):
+        client.config = Config(KernelManager={"transport_encryption": "auto"})
     try:
         client.execute()
     except (CellExecutionError, DeadKernelError) as error:

@@ -36,7 +36,7 @@ def slider(description: str, values: Iterable[Any], start: Any = None) -> widget
     )
 
 
-def lambdas(low: float = 1e-6, high: float = 1e4) -> np.ndarray:
+def lambdas(low: float = 1e-8, high: float = 1e4) -> np.ndarray:
     """Round values of λ from low to high, six to each factor of ten and about evenly spaced."""
     if not 0 < low <= high < np.inf:
         raise ValueError(f"A range of λ needs 0 < low ≤ high, but it is {low} to {high}.")
@@ -46,7 +46,7 @@ def lambdas(low: float = 1e-6, high: float = 1e4) -> np.ndarray:
 
 
 def lambda_slider(
-    start: float = 0, low: float = 1e-6, high: float = 1e4, *, zero: bool = True
+    start: float = 0, low: float = 1e-8, high: float = 1e4, *, zero: bool = True
 ) -> widgets.SelectionSlider:
     """A slider for λ: exactly 0, which a log slider cannot reach, then `lambdas(low, high)`."""
     return slider("λ", [0.0] * zero + list(lambdas(low, high)), start)

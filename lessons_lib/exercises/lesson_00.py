@@ -1,0 +1,34 @@
+"""Start here."""
+
+import numpy as np
+
+from .cases import problems
+from .exercise import Exercise, Mistake
+
+
+def predictions(theta: np.ndarray, X: np.ndarray) -> np.ndarray:
+    return X @ theta
+
+
+PREDICTIONS = Exercise(
+    predictions,
+    cases=[(theta, X) for theta, X, _, _ in problems()],
+    hints=[
+        "One prediction is a row of `X` times `theta`, entry by entry, then added up.",
+        "The matrix product `@` does that for every row at once.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda theta, X: X * theta,
+            "`*` multiplies entry by entry, but does not add up each row. The matrix product does.",
+        ),
+        Mistake(
+            lambda theta, X: np.sum(X * theta),
+            "You added up all the rows together. Each row needs its own prediction.",
+        ),
+        Mistake(
+            lambda theta, X: theta[0] + X @ theta,
+            "θ₀ is counted twice. The column of ones in `X` already brings it in.",
+        ),
+    ],
+)

@@ -1,0 +1,90 @@
+"""Start the `lessons` command and a headless Chromium, for browser tests and benchmarks."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
+AS_ROOT = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+LESSONS = [sys.executable, "-m", "lessons_lib"]
+LAB_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+def wait_for(get, what, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := get()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting for {what}")
+        time.sleep(0.05)
+    return value
+
+
+@contextlib.contextmanager
+def lab(folder, *options):
+    """Run `lessons open` on a folder, and yield the server's details: its url, token and pid."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        for plugin, values in LAB_SETTINGS.items():
+            path = Path(
+                home, "JUPYTERLAB_SETTINGS_DIR/@jupyterlab", f"{plugin}.jupyterlab-settings"
+            )
+            path.parent.mkdir(parents=True)
+            path.write_text(json.dumps(values))
+        private = ["JUPYTER_RUNTIME_DIR", "JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        command = [*LESSONS, "open", folder, "--no-browser", "--expose-app-in-browser", *AS_ROOT]
+        log = Path(home, "log")
+        with log.open("w") as out:
+            server = subprocess.Popen(
+                [*command, "--LabApp.extension_manager=readonly", *options],
+                env=os.environ | {name: str(Path(home, name)) for name in private},
+                stdout=out,
+                stderr=out,
+            )
+        try:
+            wait_for(lambda: server.poll() is not None or "Control-C" in log.read_text(), "Jupyter")
+            assert server.poll() is None, log.read_text()
+            yield json.loads(next(Path(home).glob("*/jpserver-*.json")).read_text())
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+@contextlib.contextmanager
+def chromium():
+    """A browser that can reach this machine only."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[rules])
+
+
+def command(page, name, **arguments):
+    """Run one of JupyterLab's commands, and wait until it is done."""
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
+
+
+def open_notebook(page, server, name=None):
+    """Open a notebook, or else wherever the server starts, and wait for its kernel."""
+    path = f"lab/tree/{name}?reset&" if name else "?"
+    page.goto(f"{server['url']}{path}token={server['token']}")
+    page.wait_for_function(
+        """name => {
+            const panel = window.jupyterapp?.shell.currentWidget;
+            return panel?.context?.path.endsWith(name)
+                && panel.sessionContext?.session?.kernel?.status === 'idle';
+        }""",
+        arg=name or "",
+        timeout=120_000,
+    )
