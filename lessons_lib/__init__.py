@@ -19,6 +19,7 @@ from .maths.logistic import (
     sigmoid,
 )
 from .maths.validation import cross_validate, k_folds, split
+from .tables.reading import read_table
 
 __all__ = [
     "NoOptimumError",
@@ -44,6 +45,7 @@ __all__ = [
     "mean_squared_error",
     "plots",
     "polynomial_features",
+    "read_table",
     "ridge_path",
     "scaled_polynomial",
     "show",
