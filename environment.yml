@@ -4,9 +4,11 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - contourpy>=1.2
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbconvert>=7.16
@@ -21,4 +23,5 @@ dependencies:
   - pyyaml>=6.0
   - pip
   - pip:
+      - ziamath>=0.13
       - -e .[test]

@@ -19,6 +19,10 @@ def read(path: Path) -> nbformat.NotebookNode:
         raise CourseError(f"{path.name} is not a notebook that can be read: {error}") from None
 
 
+def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
 def execute(notebook: nbformat.NotebookNode, path: Path) -> None:
     """Fill in the outputs of a notebook that was read from `path`, working in its folder."""
     client = NotebookClient(
