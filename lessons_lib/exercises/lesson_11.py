@@ -6,25 +6,26 @@ from .exercise import Exercise, Mistake
 
 
 def fill_gaps(x: np.ndarray, x_new: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(x_new), np.nanmean(x, axis=0), x_new)
+    means = np.nanmean(np.where(x == -999, np.nan, x), axis=0)
+    return np.where(x_new == -999, means, x_new)
 
 
-_ = np.nan
+GAP = -999.0
 
 FILL_GAPS = Exercise(
     fill_gaps,
     cases=[
-        (np.array([[1, 10], [2, _], [6, 30]]), np.array([[_, 50], [7, _]])),
+        (np.array([[1, 10], [2, GAP], [6, 30]]), np.array([[GAP, 50], [7, GAP]])),
         (
-            np.array([[0, 5, -1], [_, 6, -2], [1, 13, _], [8, 4, -9]]),
-            np.array([[2, _, _], [_, 1, 3], [4, 2, 0]]),
+            np.array([[0, 5, -1], [GAP, 6, -2], [1, 13, GAP], [8, 4, -9]]),
+            np.array([[2, GAP, GAP], [GAP, 1, 3], [4, 2, 0]]),
         ),
-        (np.array([[1.0], [2], [9]]), np.array([[5], [_], [_], [6]])),
+        (np.array([[1.0], [2], [8]]), np.array([[5], [GAP], [GAP], [6]])),
     ],
     hints=[
-        "`np.nanmean(x, axis=0)` is the mean of each column, leaving out its gaps.",
-        "`np.isnan(x_new)` is true at the gaps. `np.where(test, a, b)` takes a where the test is "
-        "true, and b elsewhere.",
+        "`np.where(test, a, b)` takes a where the test is true, and b elsewhere.",
+        "Turn the gaps of `x` into `np.nan`. Then `np.nanmean(…, axis=0)` is the mean of each "
+        "column, leaving them out.",
     ],
     mistakes=[
         Mistake(
@@ -36,19 +37,19 @@ FILL_GAPS = Exercise(
             "Your means include the new rows, which is a leak. Learn them from `x` alone.",
         ),
         Mistake(
-            lambda x, x_new: np.where(np.isnan(x_new), x.mean(axis=0), x_new),
-            "`x` has gaps too, and one NaN makes a mean NaN. Use `np.nanmean`.",
+            lambda x, x_new: np.where(x_new == GAP, x.mean(axis=0), x_new),
+            "`x` has gaps too, and each −999 has gone into your means. Leave them out.",
         ),
         Mistake(
-            lambda x, x_new: np.where(np.isnan(x_new), np.nanmean(x), x_new),
+            lambda x, x_new: np.where(x_new == GAP, x[x != GAP].mean(), x_new),
             "That is one mean for the whole table. Each column needs its own: `axis=0`.",
         ),
         Mistake(
-            lambda x, x_new: x_new,
-            "The gaps are still there. NaN equals nothing, even itself: find it with `np.isnan`.",
+            lambda x, x_new: fill_gaps(np.where(x == GAP, 0, x), x_new),
+            "Your means count each gap in `x` as a 0. Divide by the number of real values.",
         ),
         Mistake(
-            lambda x, x_new: np.nan_to_num(x_new),
+            lambda x, x_new: np.where(x_new == GAP, 0, x_new),
             "You filled the gaps with 0, which may be far from any real value. Use the mean.",
         ),
         Mistake(

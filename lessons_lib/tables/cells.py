@@ -35,7 +35,7 @@ def read_rows(path: Path) -> tuple[dict[int, list[str]], str]:
     except csv.Error:
         raise ValueError(
             f'Line {line} has a quotation mark (") that is not closed at the end of its cell. '
-            "Close it or delete it."
+            "Close it or delete it, and separate the cells by commas, semicolons or tabs."
         ) from None
     if len(rows) < 2:
         raise ValueError(f"{path.name} needs a line of column names, then a line for each example.")

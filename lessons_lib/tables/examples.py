@@ -52,7 +52,9 @@ def read_examples(path: str | Path, target: str, features: Sequence[str] | None 
             mend = " If it is a quantity, remove the units." if _has_units(cell) else ""
             notes.append(f"Left out {name!r}: it is text, such as {cell!r}.{mend}")
         elif name in counters:
-            notes.append(f"Left out {name!r}: it counts the rows. To use it, list it as a feature.")
+            notes.append(
+                f"Left out {name!r}: it rises by 1 a row. To use it, list it as a feature."
+            )
         else:
             kept[name] = column
             if values:
