@@ -19,11 +19,19 @@ from ..explorer.picture import own_ids
 
 _SHOWN = re.compile(r'<img alt="([^"]*)" [^>]*src="data:image/svg\+xml;base64,([^"]*)">')
 _NOT_ATTEMPTED = re.compile(r"<p><b>Not attempted yet\.</b>.*?</p>")
+# ziamath spaces the first wrongly, and stretches the bars to the height of the whole line.
+_SYNONYMS = {
+    ":=": r"\\coloneq ",
+    r"\\[lr]Vert": r"\\|",
+    r"\\[lr]vert": "|",
+    "{aligned}": "{align*}",
+}
 
 
 def typeset(latex: str, *, inline: bool) -> str:
     """A drawing of a formula, which needs no maths font, and MathML for screen readers."""
-    latex = latex.replace(":=", r"\coloneq ").replace("{aligned}", "{align*}")
+    for written, understood in _SYNONYMS.items():
+        latex = re.sub(written, understood, latex)
     try:
         formula = ziamath.Latex(latex, size=20, inline=inline)
         data, spoken = base64.b64encode(formula.svg().encode()).decode(), convert(latex)

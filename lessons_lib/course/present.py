@@ -15,6 +15,7 @@ from .running import read, tagged
 
 # A fenced block is matched only to be passed over: a comment in it looks like a heading.
 _PROJECTED = re.compile(r"(?ms)^```.*?^```|(^#{1,6} [^\n]*|\$\$.+?\$\$)")
+_CLOSING_HEADINGS = re.compile(r"(?m)(^##+ .*\s*)+\Z")
 
 
 def for_a_room(_request: Any, notebook: NotebookNode, cwd: str) -> NotebookNode:
@@ -32,9 +33,13 @@ def for_a_room(_request: Any, notebook: NotebookNode, cwd: str) -> NotebookNode:
         else:
             cell.source = "\n\n".join(filter(None, _PROJECTED.findall(cell.source)))
             answering = answering and not cell.source.startswith("#")
+        cells.append(cell)
+    for cell in reversed(cells):  # the last headings may have nothing left beneath them
+        if cell.cell_type == "markdown":
+            cell.source = _CLOSING_HEADINGS.sub("", cell.source)
         if cell.source:
-            cells.append(cell)
-    notebook.cells = cells
+            break
+    notebook.cells = [cell for cell in cells if cell.source]
     return notebook
 
 

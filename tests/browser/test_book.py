@@ -106,9 +106,17 @@ def test_on_a_phone_the_panels_are_large_and_share_a_screen_with_the_sliders(pag
     page.set_viewport_size({"width": 400, "height": 720})
     explorer = open_explorer(page, book / RIDGE, 1)
     assert page.evaluate("document.documentElement.scrollWidth") == 400
-    widths = [panel.bounding_box()["width"] for panel in explorer.locator(".panels svg").all()]
+    widths = [panel.bounding_box()["width"] for panel in explorer.locator(".panels > *").all()]
     assert len(widths) == 3 and min(widths) > 160
     assert explorer.bounding_box()["height"] < 720
+
+
+def test_on_a_phone_a_panel_borrows_the_labels_of_a_shared_axis(page, book):
+    page.set_viewport_size({"width": 400, "height": 720})
+    page.goto((book / RIDGE).as_uri())
+    panels = page.get_by_role("img", name="A parabola centred on 3").locator(".panels > *")
+    inked = [(pixels(panel)[:, :30] < 0.5).all(axis=2).sum() for panel in panels.all()]
+    assert inked[0] > 50 and inked[1] == pytest.approx(inked[0], rel=0.3)
 
 
 def test_answers_hints_and_solutions_are_folded(page, book):

@@ -20,6 +20,7 @@ def test_prose_is_cut_to_its_headings_and_equations(tmp_path):
         ("markdown", "## Exercise", "exercise"),
         ("code", "unfinished(", "exercise"),
         ("markdown", "Why? <details>Because.</details>", "question"),
+        ("markdown", "## Summary\nWords.\n## Next"),
     )
     sources = [cell.source for cell in cells]
     assert sources == ["## Title\n\n$$a\n= b$$", "Why? <details>Because.</details>"]
