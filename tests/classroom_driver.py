@@ -33,12 +33,12 @@ def build_book(out, lessons):
 
 
 @contextlib.contextmanager
-def presenting(lesson):
+def presenting(lesson, options=("--no-browser",)):
     """Run `lessons present`, and yield the address that it prints, with its token."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
         with log.open("w") as out:
-            command = [*LESSONS, "present", lesson, "--no-browser"]
+            command = [*LESSONS, "present", lesson, *options]
             server = subprocess.Popen(command, stdout=out, stderr=out)
 
         def address():

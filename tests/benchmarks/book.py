@@ -70,10 +70,14 @@ def measure_book(browser):
         build_book(folder, NOTEBOOKS[0].parent)
         seconds = time.perf_counter() - start
         largest = max(len(gzip.compress(page.read_bytes())) for page in Path(folder).iterdir())
-        key_ms, drag_fps = slider_speed(browser, Path(folder, f"{NOTEBOOKS[2].stem}.html"))
+        ridge = Path(folder, f"{NOTEBOOKS[2].stem}.html")
+        key_ms, drag_fps = slider_speed(browser, ridge)
+        narrow_key_ms, narrow_drag_fps = slider_speed(browser, ridge, width=400)
     return {
         "build_seconds": seconds,
         "largest_page_mb": largest / 1e6,
         "key_to_picture_ms": key_ms,
         "drag_fps": drag_fps,
+        "narrow_key_to_picture_ms": narrow_key_ms,
+        "narrow_drag_fps": narrow_drag_fps,
     }

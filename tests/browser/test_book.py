@@ -163,4 +163,5 @@ def test_links_lead_through_the_book_and_a_page_asks_for_nothing_else(page, root
     page.get_by_role("link", name="Contents").first.click()
     expect(page.get_by_role("listitem")).to_have_count(3)
     visited = ["index.html", START, RIDGE, "12_mine.html", RIDGE, "index.html"]
-    assert [url.rpartition("/")[2] for url in requests] == visited and not errors
+    fetched = [url.rpartition("/")[2] for url in requests if not url.startswith("blob:")]
+    assert fetched == visited and not errors

@@ -1,10 +1,12 @@
 """`lessons present`, on a projector's screen."""
 
 import shutil
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 from classroom_driver import presenting, watch, write_lesson
+from jupyter_driver import wait_for
 from lesson_runner import NOTEBOOKS
 from playwright.sync_api import expect
 
@@ -89,6 +91,17 @@ def test_nothing_leaves_the_machine_and_the_lesson_is_untouched(room, address, c
     assert not room.errors
     with open(copy, "rb") as file:
         assert file.read() == LESSON.read_bytes()
+
+
+def test_the_browser_that_it_opens_is_let_in(page, tmp_path, monkeypatch):
+    note, script = tmp_path / "opened", tmp_path / "browser.py"
+    script.write_text(f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])")
+    monkeypatch.setenv("BROWSER", f'"{sys.executable}" "{script}" %s')
+    with presenting(write_lesson(tmp_path / "mine.ipynb", "print(6 * 7)"), options=[]):
+        opened = wait_for(lambda: note.exists() and note.read_text(), "the browser")
+        assert "token=" not in opened
+        page.goto(opened, wait_until="commit")
+        expect(page.get_by_text("42", exact=True)).to_be_visible()
 
 
 def test_a_failing_cell_shows_its_error_even_after_a_prediction(page, tmp_path):

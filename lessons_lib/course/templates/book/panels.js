@@ -24,7 +24,7 @@ function crop({ x, y, width, height }, layers, margin = 0, inMargin = "") {
   const windows = layers.map(
     (layer, i) => `<svg viewBox="${x - margin} ${y} ${width + margin} ${height}">
       <svg x="${x}" y="${y}" width="${width}" height="${height}" viewBox="${x} ${y} ${width} ${height}">
-      <use href="#${layer.id}"/></svg>${i ? "" : inMargin}</svg>`,
+      ${layer}</svg>${i ? "" : inMargin}</svg>`,
   );
   const style = `--width:${width + margin};--aspect:${(width + margin) / height}`;
   return `<div class="layers" style="${style}">${windows.join("")}</div>`;
@@ -43,9 +43,17 @@ function panel(axes, first, layers) {
   return crop(box, layers, margin, `<use href="#${shared.id}" x="${shift}"/>`);
 }
 
+// A <use> would copy hundreds of elements into each window, and halve the frame rate of a drag.
+function asImage(svg) {
+  const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+  const [width, height] = [svg.getAttribute("width"), svg.getAttribute("height")];
+  return `<image href="${URL.createObjectURL(file)}" width="${width}" height="${height}"/>`;
+}
+
 for (const picture of document.querySelectorAll(".picture")) {
-  const layers = [...picture.querySelectorAll(".background, .frame")];
-  const figure = layers[0].querySelector("g");
+  const [background, frame] = picture.querySelectorAll(".background, .frame");
+  const layers = frame ? [asImage(background), `<use href="#${frame.id}"/>`] : [asImage(background)];
+  const figure = background.querySelector("g");
   const all = parts(figure, "axes");
   if (!all.length || !all.every((axes) => parts(axes, "matplotlib.axis").length)) continue;
   const entries = parts(figure, "legend")
