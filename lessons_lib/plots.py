@@ -7,10 +7,13 @@ dashes as well as its own colour, and the colours stay apart for colour-blind re
 from typing import Any
 
 import numpy as np
+from contourpy import FillType, contour_generator
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 BLUE, ORANGE, PURPLE, GREEN, GREY = "#0072b2", "#d55e00", "#7b3294", "#008761", "#555555"
@@ -88,14 +91,47 @@ def trace(ax: Axes, x: Any, y: Any, **style: Any) -> None:
             ax.plot(at, np.full(len(at), edge), marker, color=line.get_color(), clip_on=False)
 
 
+def bundle(ax: Axes, xs: Any, ys: Any, **style: Any) -> None:
+    """One curve for each row, drawn as a single broken line, which is far quicker than many."""
+    xs, ys = np.broadcast_arrays(xs, ys)
+    gaps = np.full((len(ys), 1), np.nan)
+    ax.plot(np.hstack([xs, gaps]).ravel(), np.hstack([ys, gaps]).ravel(), **style)
+
+
 def bars(ax: Axes, x: Any, heights: Any, **style: Any) -> None:
-    """Bars drawn as one thick line, which is far quicker than `ax.bar` under a slider."""
+    """Bars as thick lines, which are far quicker than `ax.bar` under a slider."""
     x, heights = np.asarray(x, float), np.asarray(heights, float)
     low, high = ax.get_ylim()
-    base, gap = np.full(len(x), max(low, 0)), np.full(len(x), np.nan)
-    ends = np.column_stack([base, heights.clip(low, high), gap])
+    ends = np.column_stack([np.full(len(x), max(low, 0)), heights.clip(low, high)])
     style = {"color": PURPLE, "lw": 11, "solid_capstyle": "butt", **style}
-    ax.plot(np.repeat(x, 3), ends.ravel(), **style)
+    bundle(ax, x[:, None], ends, **style)
     beyond = (heights > high) | (heights < low)
     if beyond.any():
         trace(ax, x[beyond], heights[beyond], color=style["color"], ls="")
+
+
+def contours(ax: Axes, lowest: Any, curvature: Any, heights: Any, **style: Any) -> None:
+    """The contours of the bowl ½ dᵀ·curvature·d, where d is the offset from its lowest point."""
+    steepness, axes = np.linalg.eigh(curvature)
+    angles = np.linspace(0, 2 * np.pi, 73)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    ellipse = axes / np.sqrt(steepness.clip(1e-12 * steepness.max())) @ circle
+    xs, ys = np.sqrt(2 * np.asarray(heights))[:, None] * ellipse[:, None]
+    bundle(ax, lowest[0] + xs, lowest[1] + ys, **{**GUIDE, **style})
+
+
+def probabilities(ax: Axes, ticks: np.ndarray, z: np.ndarray) -> None:
+    """Shade a square grid where sigmoid(z) passes 0.1, 0.5 and 0.9, and draw the boundary.
+
+    z has a value for each row of `square(ticks)`.
+    """
+    regions = contour_generator(ticks, ticks, z.reshape(len(ticks), -1), fill_type=FillType.OuterCode)
+    for level in (-np.log(9), np.log(9), 0):
+        outlines = map(Path, *regions.filled(level, np.inf))
+        edge = {"edgecolor": PURPLE, "lw": 2.5 * (level == 0)}
+        ax.add_artist(PathPatch(Path.make_compound_path(*outlines), fc=(PURPLE, 0.13), **edge))
+
+
+def square(ticks: np.ndarray) -> np.ndarray:
+    """Every point (x₁, x₂) of a square grid, one to a row."""
+    return np.column_stack([coordinate.ravel() for coordinate in np.meshgrid(ticks, ticks)])

@@ -53,7 +53,7 @@ def _run(function: Callable[..., Any], case: tuple[Any, ...]) -> Run:
     changed = [
         position
         for position, (before, after) in enumerate(zip(case, arguments))
-        if isinstance(before, np.ndarray | list) and not np.array_equal(before, after)
+        if isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True)
     ]
     return Run(answer, printed.getvalue(), changed)
 

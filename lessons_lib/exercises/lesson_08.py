@@ -1,0 +1,74 @@
+"""Bias and variance."""
+
+import numpy as np
+
+from .exercise import Exercise, Mistake
+
+_CASES = [
+    (np.array([[1.0, 4, 0], [3, 8, 1]]), np.array([1.0, 3, 2])),
+    (np.random.default_rng(3).normal(size=(6, 4)).round(1), np.array([0.5, -1, 2, 0])),
+]
+_SUMMED = "You added up over the inputs. Take their mean."
+
+
+def bias_squared(fits: np.ndarray, truth: np.ndarray) -> float:
+    return np.mean((fits.mean(axis=0) - truth) ** 2)
+
+
+BIAS_SQUARED = Exercise(
+    bias_squared,
+    cases=_CASES,
+    hints=[
+        "The mean fit has one value for each input: `fits.mean(axis=0)`.",
+        "Subtract the truth, square, and only then average over the inputs.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda fits, truth: np.mean((fits - truth) ** 2),
+            "That is bias² plus variance. Average the fits before you compare with the truth.",
+        ),
+        Mistake(
+            lambda fits, truth: np.mean(fits - truth) ** 2,
+            "You averaged over the inputs before squaring, so too high here cancels too low there.",
+        ),
+        Mistake(
+            lambda fits, truth: np.mean((fits.mean() - truth) ** 2),
+            "`fits.mean()` is one number. Average over the samples only, with `axis=0`.",
+        ),
+        Mistake(lambda fits, truth: len(truth) * bias_squared(fits, truth), _SUMMED),
+    ],
+)
+
+
+def variance(fits: np.ndarray) -> float:
+    return np.mean((fits - fits.mean(axis=0)) ** 2)
+
+
+VARIANCE = Exercise(
+    variance,
+    cases=[(fits,) for fits, _ in _CASES],
+    hints=[
+        "Subtract the mean fit, `fits.mean(axis=0)`, from every row.",
+        "Square those differences, and take the mean of them all.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda fits: fits.var(axis=1).mean(),
+            "That is how each curve varies along x. We want how the curves differ: `axis=0`.",
+        ),
+        Mistake(
+            lambda fits: fits.var(),
+            "You measured from one overall mean. Each input has its own mean prediction.",
+        ),
+        Mistake(
+            lambda fits: fits.std(axis=0).mean(),
+            "That is the standard deviation. The variance is its square, at each input.",
+        ),
+        Mistake(
+            lambda fits: fits.var(axis=0, ddof=1).mean(),
+            "You divided by one less than the number of samples. The plain mean makes the parts "
+            "add up exactly.",
+        ),
+        Mistake(lambda fits: fits.var(axis=0).sum(), _SUMMED),
+    ],
+)
