@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .maths.checks import numbers, whole_number
+from .maths.checks import checked, numbers
 from .maths.logistic import sigmoid
 
 CUBIC_THETA = (7, -8, -0.5, 0.5)
@@ -18,12 +18,13 @@ def cubic(x: np.ndarray) -> np.ndarray:
     return np.polynomial.polynomial.polyval(x, CUBIC_THETA)
 
 
+@checked()
 def cubic_sample(m: int, seed: int = 0, noise: float = 1) -> tuple[np.ndarray, np.ndarray]:
     """m inputs at random in [0, 4], and the cubic's values there plus Gaussian noise."""
     if numbers("noise", noise, 0) < 0:
         raise ValueError(f"noise is a standard deviation, so it cannot be {noise}.")
-    rng = np.random.default_rng(whole_number("The seed", seed, 0))
-    x = rng.uniform(0, 4, whole_number("The number of examples m", m, 1))
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 4, m)
     return x, cubic(x) + noise * rng.normal(size=m)
 
 
@@ -33,10 +34,11 @@ def oval(x: np.ndarray) -> np.ndarray:
     return sigmoid(4.5 - 9 * (x1**2 + x2**2 - 0.8 * x1 * x2))
 
 
+@checked()
 def oval_sample(m: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """m points at random in the square [−1, 1]², each labelled 1 with probability `oval`."""
-    rng = np.random.default_rng(whole_number("The seed", seed, 0))
-    x = rng.uniform(-1, 1, (whole_number("The number of examples m", m, 1), 2))
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-1, 1, (m, 2))
     return x, (rng.random(m) < oval(x)).astype(float)
 
 

@@ -125,7 +125,9 @@ def probabilities(ax: Axes, ticks: np.ndarray, z: np.ndarray) -> None:
 
     z has a value for each row of `square(ticks)`.
     """
-    regions = contour_generator(ticks, ticks, z.reshape(len(ticks), -1), fill_type=FillType.OuterCode)
+    regions = contour_generator(
+        ticks, ticks, z.reshape(len(ticks), -1), fill_type=FillType.OuterCode
+    )
     for level in (-np.log(9), np.log(9), 0):
         outlines = map(Path, *regions.filled(level, np.inf))
         edge = {"edgecolor": PURPLE, "lw": 2.5 * (level == 0)}

@@ -80,9 +80,7 @@ SVD_RIDGE = Exercise(
     mistakes=[
         Mistake(_untransposed, "numpy's third result is already Vᵀ. Transpose it to get V."),
         _with_fraction(lambda s, lam: 1 / s, "That is plain least squares, 1/s. λ is missing."),
-        _with_fraction(
-            lambda s, lam: 1 / (s**2 + lam), "The fraction needs s on top: s/(s² + λ)."
-        ),
+        _with_fraction(lambda s, lam: 1 / (s**2 + lam), "The fraction needs s on top: s/(s² + λ)."),
         _with_fraction(
             lambda s, lam: s / (s + lam), "The s beneath the line is squared: s/(s² + λ)."
         ),

@@ -53,7 +53,9 @@ K_FOLDS = Exercise(
         Mistake(lambda m, K, seed: [np.arange(i, m, K) for i in range(K)], _IN_ORDER),
         Mistake(lambda m, K, seed: np.split(_shuffled(m, seed)[: m // K * K], K), _LEFT_OUT),
         Mistake(lambda m, K, seed: np.array_split(_shuffled(m, seed) + 1, K), _FROM_ONE),
-        Mistake(lambda m, K, seed: np.split(_shuffled(m, seed), np.arange(1, K) * (m // K)), _UNEVEN),
+        Mistake(
+            lambda m, K, seed: np.split(_shuffled(m, seed), np.arange(1, K) * (m // K)), _UNEVEN
+        ),
         Mistake(
             lambda m, K, seed: np.array_split(np.random.default_rng(seed).choice(m, m), K), _REPEATS
         ),
@@ -97,7 +99,9 @@ FOLD_ERROR = Exercise(
         _using("rest", "fold", ("all", "all"), "A leak: the scaling was learnt from all the rows."),
         _using("all", "fold", ("all", "all"), "A leak: θ was fitted to the held-out rows too."),
         _using("rest", "rest", ("rest", "rest"), "That is the training error. Score on the fold."),
-        _using("fold", "rest", ("fold", "fold"), "Swapped: fit on the rest, and score on the fold."),
+        _using(
+            "fold", "rest", ("fold", "fold"), "Swapped: fit on the rest, and score on the fold."
+        ),
         _using("rest", "fold", None, "The features are not scaled. Use `scaled_polynomial`."),
         _using(
             "rest",

@@ -66,6 +66,8 @@ _BY_NAME: dict[str, Callable[[Any], Any]] = {
     "degree": lambda value: whole_number("The degree", value, 0),
     "steps": lambda value: whole_number("The number of steps", value, 0),
     "m": lambda value: whole_number("The number of examples m", value, 1),
+    "n_folds": lambda value: whole_number("The number of folds K", value, 2),
+    "seed": lambda value: whole_number("The seed", value, 0),
     "theta": lambda value: numbers("theta", value, 1),
 }
 
@@ -82,6 +84,8 @@ def _check_together(values: dict[str, Any], labels: bool) -> None:
             f"theta has shape {theta.shape} but X has {table.shape[1]} columns: "
             "it needs one entry for each column, θ₀ first."
         )
+    if "n_folds" in values and (K := values["n_folds"]) > (m := values["m"]):
+        raise ValueError(f"{m} examples cannot fill K = {K} folds. K can be at most {m}.")
     if labels and y is not None and (other := y[(y != 0) & (y != 1)]).size:
         raise ValueError(f"The labels in y must be 0 or 1, but one is {other[0]:g}.")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .checks import checked, whole_number
+from .checks import checked
 from .features import learn_scaling, polynomial_features
 from .linear import mean_squared_error, ridge_path
 from .logistic import log_loss, logistic_path
@@ -24,8 +24,6 @@ def split(x: np.ndarray, y: np.ndarray, m: int, seed: int = 0) -> tuple[np.ndarr
 @checked()
 def k_folds(m: int, n_folds: int, seed: int = 0) -> list[np.ndarray]:
     """Deal the row numbers 0 … m − 1 at random into folds whose sizes differ by at most one."""
-    if whole_number("The number of folds K", n_folds, 2) > m:
-        raise ValueError(f"{m} examples cannot fill K = {n_folds} folds. K can be at most {m}.")
     return np.array_split(np.random.default_rng(seed).permutation(m), n_folds)
 
 
