@@ -24,4 +24,5 @@ dependencies:
   - pip
   - pip:
       - ziamath>=0.13
-      - -e .[test]
+      - playwright>=1.48
+      - .

@@ -107,7 +107,7 @@ FOLD_ERROR = Exercise(
             "rest",
             "fold",
             ("rest", "fold"),
-            "The fold got a scaling of its own. θ only makes sense with the training rows' scaling.",
+            "The fold got a scaling of its own. θ needs the training rows' scaling.",
         ),
     ],
 )

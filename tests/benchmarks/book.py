@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from classroom_driver import build_book
+from jupyter_driver import chromium
 from lesson_runner import NOTEBOOKS
 
 # From the key's own timestamp to a task that runs once the changed picture has been painted.
@@ -63,21 +64,16 @@ def slider_speed(browser, page_file, width=1280):
     return statistics.median(times), 1000 * (len(shown) - 1) / (shown[-1] - shown[0])
 
 
-def measure_book(browser):
+def report():
     """Build the whole course, then drive the three-panel explorer of lesson 02."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         start = time.perf_counter()
         build_book(folder, NOTEBOOKS[0].parent)
         seconds = time.perf_counter() - start
         largest = max(len(gzip.compress(page.read_bytes())) for page in Path(folder).iterdir())
-        ridge = Path(folder, f"{NOTEBOOKS[2].stem}.html")
-        key_ms, drag_fps = slider_speed(browser, ridge)
-        narrow_key_ms, narrow_drag_fps = slider_speed(browser, ridge, width=400)
-    return {
-        "build_seconds": seconds,
-        "largest_page_mb": largest / 1e6,
-        "key_to_picture_ms": key_ms,
-        "drag_fps": drag_fps,
-        "narrow_key_to_picture_ms": narrow_key_ms,
-        "narrow_drag_fps": narrow_drag_fps,
-    }
+        print(f"build {seconds:.0f} s (≤ 300), largest page {largest / 1e6:.2f} MB gzipped (≤ 5)")
+        for width in (1280, 400):
+            ms, rate = slider_speed(browser, Path(folder, f"{NOTEBOOKS[2].stem}.html"), width)
+            print(
+                f"{width} px: key press to picture {ms:.1f} ms, {rate:.0f} frames a second (≥ 50)"
+            )

@@ -1,0 +1,80 @@
+"""What the checker says to the answers that a class really gives."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from lessons_lib import check, linear_cost, linear_gradient
+from lessons_lib.exercises.exercise import Exercise
+
+m = 3
+
+
+def prints(theta, X, y, lam):
+    print(linear_cost(theta, X, y, lam))
+
+
+def zeroes_theta(theta, X, y, lam):
+    cost = linear_cost(theta, X, y, lam)
+    theta[0] = 0
+    return cost
+
+
+def raises(theta, X, y, lam):
+    return theta @ X
+
+
+def borrows(theta, X, y, lam):
+    return linear_cost(theta, X, y, lam) * len(y) / m
+
+
+@pytest.mark.parametrize(
+    ("function", "status", "words"),
+    [
+        (lambda *_: ..., "not attempted", "Replace"),
+        (lambda *_: None, "mistake", "returns nothing"),
+        (prints, "mistake", "prints, but returns nothing"),
+        (zeroes_theta, "mistake", "changed `theta`"),
+        (raises, "error", "return theta @ X"),
+        (lambda theta: 0, "error", "positional argument"),
+        (borrows, "wrong", "reads `m` from the notebook"),
+        (lambda *a: [linear_cost(*a)], "wrong", "a single number, but yours is an array"),
+        (lambda *a: str(linear_cost(*a)), "wrong", "of type str"),
+        (lambda *a: np.nan, "wrong", "yours = nan"),
+        (lambda *a: linear_cost(*a) * 1.001, "wrong", "expected = 5"),
+        (lambda *a: Fraction(linear_cost(*a)), "right", "passes"),
+        (lambda *a: np.float32(linear_cost(*a)), "right", "passes"),
+    ],
+)
+def test_verdicts(function, status, words):
+    verdict = check("linear_cost", function)
+    assert verdict.status == status and words in repr(verdict)
+
+
+@pytest.mark.parametrize("form", [list, tuple, iter])
+def test_any_sequence_will_do_for_an_array(form):
+    assert check("linear_gradient", lambda *a: form(linear_gradient(*a))).status == "right"
+
+
+def test_a_column_is_not_broadcast():
+    assert (
+        "shape (2, 1)" in check("linear_gradient", lambda *a: linear_gradient(*a)[:, None]).message
+    )
+
+
+def test_nan_in_a_case_is_not_taken_for_a_change():
+    assert check(Exercise(np.nansum, [(np.array([1, np.nan]),)]), np.nansum).status == "right"
+
+
+def test_hints_open_in_order_and_a_students_text_stays_text():
+    page = check("linear_cost", lambda *_: "<script>")._repr_html_()
+    assert page.index("Hint 1") < page.index("Hint 2") < page.index("</details>")
+    assert "<script>" not in page and "def linear_cost(theta, X, y, lam):" in page
+
+
+def test_refusals():
+    with pytest.raises(ValueError, match="linear_cost"):
+        check("linear_cots", linear_cost)
+    with pytest.raises(ValueError, match="no brackets"):
+        check("linear_cost", 5.0)

@@ -1,0 +1,60 @@
+"""Features, scaling and cross-validation, against scikit-learn."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from lessons_lib import cross_validate, k_folds, polynomial_features, scaled_polynomial, split
+from lessons_lib.datasets import oval_sample
+
+
+@pytest.mark.parametrize("inputs", [1, 2, 4])
+@pytest.mark.parametrize("degree", [0, 1, 5])
+def test_features_come_in_the_usual_order(inputs, degree):
+    x = np.random.default_rng(0).normal(size=(7, inputs))
+    assert polynomial_features(x, degree) == pytest.approx(
+        PolynomialFeatures(degree).fit_transform(x)
+    )
+
+
+def test_scaling_is_learnt_once_and_leaves_a_constant_alone():
+    x = np.column_stack([np.arange(30), np.full(30, 0.1), np.zeros(30)])
+    scaled = scaled_polynomial(x, 1)(x + 1)
+    assert (scaled[:, 0] == 1).all()
+    assert scaled[:, 1:] == pytest.approx(StandardScaler().fit(x).transform(x + 1))
+
+
+@pytest.mark.parametrize(("m", "n_folds"), [(2, 2), (10, 3), (23, 23), (100, 7)])
+def test_folds_deal_every_row_once_and_evenly(m, n_folds):
+    folds = k_folds(m, n_folds)
+    assert len(folds) == n_folds and np.ptp([len(fold) for fold in folds]) <= 1
+    assert sorted(np.concatenate(folds)) == list(range(m))
+
+
+def test_a_split_keeps_rows_together_and_shuffles_them():
+    x, y, x_rest, y_rest = split(np.arange(50), 2 * np.arange(50), 30)
+    assert len(x) == 30 and (y == 2 * x).all() and (y_rest == 2 * x_rest).all()
+    assert sorted([*x, *x_rest]) == list(range(50)) != [*x, *x_rest]
+
+
+@pytest.mark.parametrize("model", ["ridge", "logistic"])
+@pytest.mark.parametrize("m", [43, 1500])
+def test_cross_validation_matches_scikit_learn_on_the_same_folds(model, m):
+    x, y = oval_sample(m)
+    folds, lams = k_folds(m, 4), [3, 0.01]
+    ours = cross_validate(x, y, lams, folds, degree=3, model=model)
+    for lam, errors in zip(lams, ours.T):
+        last, scoring = {
+            "ridge": (Ridge(alpha=lam), "neg_mean_squared_error"),
+            "logistic": (
+                LogisticRegression(C=1 / lam, solver="newton-cg", tol=1e-12),
+                "neg_log_loss",
+            ),
+        }[model]
+        pipeline = make_pipeline(PolynomialFeatures(3, include_bias=False), StandardScaler(), last)
+        splits = [(np.delete(np.arange(m), fold), fold) for fold in folds]
+        theirs = -cross_val_score(pipeline, x, y, cv=splits, scoring=scoring)
+        assert errors == pytest.approx(theirs, rel=1e-6)
