@@ -70,6 +70,14 @@ _BY_NAME: dict[str, Callable[[Any], Any]] = {
     "seed": lambda value: whole_number("The seed", value, 0),
     "theta": lambda value: numbers("theta", value, 1),
 }
+_SEVERAL: dict[str, Callable[[Any], Any]] = {
+    "theta": lambda value: numbers("theta", value, 1, 2),
+    "degree": lambda value: (
+        [_BY_NAME["degree"](k) for k in value]
+        if np.size(value) and np.ndim(value)
+        else _BY_NAME["degree"](value)
+    ),
+}
 
 
 def _check_together(values: dict[str, Any], labels: bool) -> None:
@@ -91,20 +99,22 @@ def _check_together(values: dict[str, Any], labels: bool) -> None:
 
 
 def checked(
-    *, labels: bool = False, path: bool = False
+    *, labels: bool = False, several: str | None = None
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Check a formula's arguments by their names, and hand them on as floats.
 
-    With `labels`, y must hold 0 and 1 only. With `path`, theta may have one row for each fit.
+    With `labels`, y must hold 0 and 1 only. The argument named by `several` may be a list.
     """
-    checks = _BY_NAME | ({"theta": lambda value: numbers("theta", value, 1, 2)} if path else {})
+    checks = _BY_NAME | ({several: _SEVERAL[several]} if several else {})
 
     def decorate(formula: Callable[..., R]) -> Callable[..., R]:
         signature = inspect.signature(formula)
+        names = list(signature.parameters)
 
         @functools.wraps(formula)
         def wrapper(*args: Any, **kwargs: Any) -> R:
-            given = signature.bind(*args, **kwargs).arguments
+            plain = len(args) == len(names) and not kwargs and not formula.__kwdefaults__
+            given = dict(zip(names, args)) if plain else signature.bind(*args, **kwargs).arguments
             values = {name: checks[name](v) if name in checks else v for name, v in given.items()}
             _check_together(values, labels)
             return formula(**values)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+EPSILON = np.finfo(float).eps
+
 
 def decompose(A: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """U, s, Vt with A − mean = U diag(s) Vt, less the directions that are only rounding error.
@@ -10,11 +12,16 @@ def decompose(A: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
     So the rank is decided with every column at length 1, and the sizes are put back afterwards.
     """
     lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
-    if not np.isfinite(lengths).all():
+    longest, precision = lengths.max(initial=0), max(*A.shape, 10) * EPSILON
+    if longest == np.inf:
         raise ValueError("X holds numbers too large to square. Scale the features first.")
+    if longest <= 4 * lengths.min(initial=np.inf):  # as for scaled features: one SVD will do
+        U, s, Vt = np.linalg.svd(A - mean, full_matrices=False)
+        rank = np.count_nonzero(s > precision * s.max(initial=longest))
+        return U[:, :rank], s[:rank], Vt[:rank]
     lengths[lengths == 0] = 1
     U, s, Vt = np.linalg.svd((A - mean) / lengths, full_matrices=False)
-    rounding = max(*A.shape, 10) * np.finfo(float).eps * s.max(initial=1)
+    rounding = precision * s.max(initial=1)
     rank = np.count_nonzero(s > rounding)
     columns = s[:rank, None] * Vt[:rank]
     if 0 < rank < len(lengths):

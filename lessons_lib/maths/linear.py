@@ -6,7 +6,7 @@ from .checks import checked
 from .decomposition import decompose
 
 
-@checked(path=True)
+@checked(several="theta")
 def mean_squared_error(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The mean squared miss. Given one row of theta for each fit, it gives one error for each."""
     misses = theta @ X.T - y  # for a single theta, the same as X @ theta - y
@@ -29,8 +29,8 @@ def linear_gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float)
     return gradient / len(y)
 
 
-def solve_ridge(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
-    """`ridge_path` for input that is already checked."""
+def _solve(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
+    """Centring takes θ₀ out of the problem: the fit passes through the means."""
     x_mean, y_mean = X[:, 1:].mean(axis=0), y.mean()
     slopes = _shrunken(X[:, 1:], x_mean, y - y_mean, lams)
     return np.column_stack([y_mean - slopes @ x_mean, slopes])
@@ -45,7 +45,7 @@ def _shrunken(A: np.ndarray, mean: np.ndarray, y: np.ndarray, lams: np.ndarray) 
 @checked()
 def ridge_path(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
     """One row of θ for each λ, all from one decomposition."""
-    return solve_ridge(X, y, lams)
+    return _solve(X, y, lams)
 
 
 @checked()
@@ -55,4 +55,4 @@ def fit_ridge(
     """The θ of least cost. Where λ = 0 leaves a choice, the one with the smallest slopes."""
     if penalise_intercept:
         return _shrunken(X, np.zeros(X.shape[1]), y, np.array([lam]))[0]
-    return solve_ridge(X, y, np.array([lam]))[0]
+    return _solve(X, y, np.array([lam]))[0]

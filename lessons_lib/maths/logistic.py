@@ -15,14 +15,14 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
     return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
 
 
-@checked(labels=True, path=True)
+@checked(labels=True, several="theta")
 def log_loss(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The mean of −log(the probability given to the right label), one for each row of theta."""
     z = theta @ X.T
     return np.mean(np.logaddexp(0, np.where(y == 1, -z, z)), axis=-1)
 
 
-@checked(labels=True, path=True)
+@checked(labels=True, several="theta")
 def accuracy(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The share of examples on the right side of the boundary, one for each row of theta."""
     return np.mean((theta @ X.T > 0) == y, axis=-1)

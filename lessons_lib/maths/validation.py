@@ -1,6 +1,8 @@
 """Held-out data and cross-validation: scoring each λ on examples that its fit never saw."""
 
+import inspect
 from collections.abc import Sequence
+from math import comb
 
 import numpy as np
 
@@ -27,34 +29,39 @@ def k_folds(m: int, n_folds: int, seed: int = 0) -> list[np.ndarray]:
     return np.array_split(np.random.default_rng(seed).permutation(m), n_folds)
 
 
-@checked()
+@checked(several="degree")
 def cross_validate(
     x: np.ndarray,
     y: np.ndarray,
     lams: np.ndarray,
     folds: Sequence[np.ndarray],
     *,
-    degree: int = 1,
+    degree: int | Sequence[int] = 1,
     model: str = "ridge",
 ) -> np.ndarray:
     """Validation errors, with a row for each fold and a column for each λ.
 
     x holds the raw inputs. Their polynomial features are scaled afresh for each fold, from its
     training rows alone. The error is the mean squared error, or log-loss for model="logistic".
+    A list of degrees gives one such table for each.
     """
     if model not in _MODELS:
         raise ValueError(f'model must be "ridge" or "logistic", but it is {model!r}.')
     _check_folds(folds, len(y))
-    fit, error = _MODELS[model]
-    X = polynomial_features(x, degree)
-    errors = []
-    for fold in folds:
-        X_rest, y_rest = np.delete(X, fold, axis=0), np.delete(y, fold)
+    fit, error = map(inspect.unwrap, _MODELS[model])  # the input is checked already
+    X, inputs = polynomial_features(x, np.max(degree)), x[0].size
+    widths = [comb(inputs + k, k) for k in np.ravel(degree)]  # a lower degree is X's first columns
+    errors = np.empty((len(widths), len(folds), len(lams)))
+    for i, fold in enumerate(folds):
+        rest = np.delete(np.arange(len(y)), fold)
+        X_rest, y_rest = X.T.take(rest, axis=1).T, y[rest]  # column by column, which is quicker
         if model == "logistic" and y_rest.min() == y_rest.max():
             raise ValueError("Without one of the folds, only one class is left to train on.")
         scale = learn_scaling(X_rest)
-        errors.append(error(fit(scale(X_rest), y_rest, lams), scale(X[fold]), y[fold]))
-    return np.array(errors)
+        X_rest, X_fold, y_fold = scale(X_rest), scale(X[fold]), y[fold]
+        for j, n in enumerate(widths):
+            errors[j, i] = error(fit(X_rest[:, :n], y_rest, lams), X_fold[:, :n], y_fold)
+    return errors if np.ndim(degree) else errors[0]
 
 
 def _check_folds(folds: Sequence[np.ndarray], m: int) -> None:

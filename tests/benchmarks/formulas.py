@@ -72,7 +72,7 @@ def at_size(m, target):
     race(f"λ path, {m} rows", partial(ridge_path, X, y, LAMS), routes, target)
     race(
         f"cross-validation over k and λ, {m} rows",
-        lambda: [cross_validate(x, y, LAMS, folds, degree=k) for k in DEGREES],
+        partial(cross_validate, x, y, LAMS, folds, degree=DEGREES),
         {n: partial(their_cross_validation, r, x, y, folds) for n, r in RIDGE_ROUTES.items()},
         target,
     )

@@ -42,7 +42,7 @@ def report():
         cell = [source for source in code if "explore(fig" in source][-1]
         for what, sources in [
             ("10 more runs of lesson 02's main explorer", [cell] * 10),
-            ("500 more slider moves", ["shown = globals().get('shown') or _" + MOVE]),
+            ("500 more slider moves", ["shown = Out[max(Out)]" + MOVE]),
         ]:
             sizes = [megabytes()]
             for _ in range(5):

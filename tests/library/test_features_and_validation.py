@@ -46,6 +46,9 @@ def test_cross_validation_matches_scikit_learn_on_the_same_folds(model, m):
     x, y = oval_sample(m)
     folds, lams = k_folds(m, 4), [3, 0.01]
     ours = cross_validate(x, y, lams, folds, degree=3, model=model)
+    together = cross_validate(x, y, lams, folds, degree=[3, 4, 1], model=model)
+    assert together[0] == pytest.approx(ours)
+    assert together[2] == pytest.approx(cross_validate(x, y, lams, folds, model=model))
     for lam, errors in zip(lams, ours.T):
         last, scoring = {
             "ridge": (Ridge(alpha=lam), "neg_mean_squared_error"),
