@@ -6,11 +6,10 @@ from .exercise import Exercise, Mistake
 
 
 def fill_gaps(x: np.ndarray, x_new: np.ndarray) -> np.ndarray:
-    means = np.nanmean(np.where(x == -999, np.nan, x), axis=0)
-    return np.where(x_new == -999, means, x_new)
+    return np.where(np.isnan(x_new), np.nanmean(x, axis=0), x_new)
 
 
-GAP = -999.0
+GAP = np.nan
 
 FILL_GAPS = Exercise(
     fill_gaps,
@@ -23,11 +22,16 @@ FILL_GAPS = Exercise(
         (np.array([[1.0], [2], [8]]), np.array([[5], [GAP], [GAP], [6]])),
     ],
     hints=[
-        "`np.where(test, a, b)` takes a where the test is true, and b elsewhere.",
-        "Turn the gaps of `x` into `np.nan`. Then `np.nanmean(…, axis=0)` is the mean of each "
-        "column, leaving them out.",
+        "`np.isnan(x_new)` is true at the gaps. `np.where(test, a, b)` takes a where the test is "
+        "true, and b elsewhere.",
+        "`np.nanmean(x, axis=0)` is the mean of each column, leaving out its gaps.",
     ],
     mistakes=[
+        Mistake(
+            lambda x, x_new: x_new,
+            "The gaps are still there. NaN is not equal even to itself, so `==` cannot find it. "
+            "Use `np.isnan`.",
+        ),
         Mistake(
             lambda x, x_new: fill_gaps(x_new, x_new),
             "Those are the means of `x_new`, which is a leak. Learn them from `x` alone.",
@@ -37,19 +41,19 @@ FILL_GAPS = Exercise(
             "Your means include the new rows, which is a leak. Learn them from `x` alone.",
         ),
         Mistake(
-            lambda x, x_new: np.where(x_new == GAP, x.mean(axis=0), x_new),
-            "`x` has gaps too, and each −999 has gone into your means. Leave them out.",
+            lambda x, x_new: np.where(np.isnan(x_new), x.mean(axis=0), x_new),
+            "`x` has gaps too, and one NaN makes a whole mean NaN. Use `np.nanmean`.",
         ),
         Mistake(
-            lambda x, x_new: np.where(x_new == GAP, x[x != GAP].mean(), x_new),
+            lambda x, x_new: np.where(np.isnan(x_new), np.nanmean(x), x_new),
             "That is one mean for the whole table. Each column needs its own: `axis=0`.",
         ),
         Mistake(
-            lambda x, x_new: fill_gaps(np.where(x == GAP, 0, x), x_new),
+            lambda x, x_new: fill_gaps(np.nan_to_num(x), x_new),
             "Your means count each gap in `x` as a 0. Divide by the number of real values.",
         ),
         Mistake(
-            lambda x, x_new: np.where(x_new == GAP, 0, x_new),
+            lambda x, x_new: np.nan_to_num(x_new),
             "You filled the gaps with 0, which may be far from any real value. Use the mean.",
         ),
         Mistake(
@@ -96,6 +100,14 @@ BASELINE_ERROR = Exercise(
         Mistake(
             lambda y, y_test: np.sqrt(baseline_error(y, y_test)),
             "That is the RMSE. Leave out the square root.",
+        ),
+        Mistake(
+            lambda y, y_test: y.mean(),
+            "That is the baseline's prediction. Return its mean squared error on `y_test`.",
+        ),
+        Mistake(
+            lambda y, y_test: baseline_error(y, y_test) / 2,
+            "That is half the error. The ½ belongs to the cost J, not to the mean squared error.",
         ),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 MAX_BYTES, MAX_CELLS, MAX_COLUMNS = 150_000_000, 8_000_000, 5_000
 _TOO_LARGE = "The file has {:,} {}, and the limit is {:,}. Save a smaller part of it."
+_NUMERAL = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?").fullmatch
 _TOTALS = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -39,7 +40,17 @@ def read_rows(path: Path) -> tuple[dict[int, list[str]], str]:
         ) from None
     if len(rows) < 2:
         raise ValueError(f"{path.name} needs a line of column names, then a line for each example.")
-    return rows, separator
+    return _without_titles(rows), separator
+
+
+def _without_titles(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """Drop leading lines of one cell, if what follows is plainly a header and its rows."""
+    top = next((line for line, row in rows.items() if sum(map(bool, row)) > 1), 0)
+    below = {line: row for line, row in rows.items() if line >= top}
+    header, *body = below.values()
+    regular = len({len(row) for row in body}) == 1 and not any(map(_NUMERAL, header))
+    labelled = len(header) == 2 and not next(iter(rows.values()))[0]  # ",a" is a header
+    return below if regular and not labelled else rows
 
 
 def _text(path: Path) -> str:
@@ -110,7 +121,7 @@ def name_columns(rows: dict[int, list[str]]) -> dict[str, tuple[str, ...]]:
 
 def _distinct(top: int, named: list[tuple[str, tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
     for name, count in Counter(name for name, _ in named).items():
-        if re.fullmatch(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?", name):
+        if _NUMERAL(name):
             raise ValueError(
                 f"Line {top} holds the number {name}, so the header seems to be missing. Add a "
                 "first line of column names. If that is a name, put a letter in front of it."

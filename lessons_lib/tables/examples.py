@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FEWEST = 10  # rows, and rows of each class
+GAP_CODES = {-99, *(sign * (10**digits - 1) for sign in (-1, 1) for digits in range(3, 10))}
 
 
 class Examples(NamedTuple):
@@ -35,6 +36,9 @@ def read_examples(path: str | Path, target: str, features: Sequence[str] | None 
     if features is not None and target in [find(name, table) for name in features]:
         raise ValueError(f"{target!r} is the target, so it cannot be a feature too.")
     notes = [f"The file has {len(table):,} rows."]
+    if summed := _summed(table):
+        notes.append(f"Left out the last row: it is a total, as in column {summed[0]!r}.")
+        table = table.iloc[:-1]
     counters = [name for name in table if features is None and _counts_rows(table[name])]
     if lost := table[target].isna().sum():
         notes.append(f"Left out {lost:,} of them, in which {target!r} is missing.")
@@ -65,7 +69,21 @@ def read_examples(path: str | Path, target: str, features: Sequence[str] | None 
         raise ValueError(" ".join(["No column of numbers is left to predict from.", *notes]))
     if repeats := table.duplicated().sum():
         notes.append(f"Kept {repeats:,} row(s) with the same values as an earlier row.")
+    for name in table[[target, *kept]].select_dtypes(float).columns:
+        column = table[name]
+        for code in sorted(GAP_CODES & {column.min(), column.max()}):
+            found = f"{name!r} is {code:.0f} in {(column == code).sum():,} row(s)"
+            notes.append(f"Warning: {found}. If that marks a gap, empty those cells.")
     return Examples(np.column_stack(list(kept.values())), y, list(kept), classes, notes)
+
+
+def _summed(table: pd.DataFrame) -> list[str]:
+    """The columns that end in their own sum, to within rounding, if that is hardly chance."""
+    numbers = table.select_dtypes(float)
+    above, last = numbers.iloc[:-1], numbers.iloc[-1]
+    ratios = (last.abs() / above.abs().max())[np.isclose(above.sum(), last, rtol=0.01, atol=0)]
+    ratios = ratios[ratios > 1]
+    return list(ratios.index) if len(ratios) > 1 or (ratios > 3).any() else []
 
 
 def _has_units(cell: str) -> bool:
@@ -109,6 +127,11 @@ def _target(column: pd.Series) -> tuple[np.ndarray, list[str]]:
             f"Each class needs {FEWEST} or more."
         )
     return (column == counts.index[1]).to_numpy(float), classes
+
+
+def plain(value: float, figures: int = 3) -> str:
+    """A number to so many significant figures, written as 28,400 and not as 2.84e+04."""
+    return f"{float(f'{value:.{figures}g}'):,.15g}"
 
 
 def learn_filling(x: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

@@ -8,7 +8,7 @@ import pytest
 from lesson_runner import Lesson, lesson
 from matplotlib.figure import Figure
 
-from lessons_lib import cross_validate, polynomial_features
+from lessons_lib import check, cross_validate, polynomial_features
 from lessons_lib.explorer.picture import render
 from lessons_lib.tables.wine import wine_csv
 
@@ -34,7 +34,7 @@ def assert_scikit_learn_agrees(run):
     lam = chosen.get("ridge__alpha") or 1 / chosen["logisticregression__C"]
     assert (chosen["polynomialfeatures__degree"], lam) == pytest.approx((run.best_k, run.best_lam))
     assert -run.search.best_score_ == pytest.approx(run.validation[run.best_k].min(), rel=1e-3)
-    assert "same predictions: True" in printed(run)
+    assert "predictions agree with ours" in printed(run)
 
 
 def sample(m=120, n=3):
@@ -64,7 +64,9 @@ def test_11_the_wine_data():
         f"makes {polynomial_features(run.x, 3).shape[1] - 1} features",
         f"about {np.mean([len(rest) for rest, _ in run.splits]):.0f} rows",
         f"K = {len(run.folds)} folds",
+        "`cultivar` column is text with three values, so it is left out",
     )
+    assert "Left out 'cultivar'" in printed(run) and "proline: 278 to 1,680" in printed(run)
     assert len(run.y_test) == pytest.approx(len(cultivars) / 5, abs=1)
     assert 1 < len(run.y_test) / len(run.folds[0]) < 1.3
 
@@ -111,6 +113,63 @@ def test_11_matches_cross_validate_and_scikit_learn():
         expected = cross_validate(run.x, run.y, run.lams, run.folds, degree=k)
         assert np.array(run.by_fold[k]) == pytest.approx(expected)
     assert_scikit_learn_agrees(run)
+
+
+def test_11_the_test_error_is_outside_the_folds_one_time_in_three():
+    run = lesson("11")
+    rng = np.random.default_rng(0)
+    folds = (rng.normal(size=(4000, len(run.folds), len(run.folds[0]))) ** 2).mean(axis=2)
+    test = (rng.normal(size=(4000, len(run.y_test))) ** 2).mean(axis=1)
+    outside = (test < folds.min(axis=1)) | (test > folds.max(axis=1))
+    assert outside.mean() == pytest.approx(1 / 3, abs=0.06)
+    run.says("about the size of a fold", "about one time in three")
+
+
+@pytest.mark.parametrize("case", ["wine", "gaps", "classes"])
+def test_11_the_recipe_needs_only_x_and_y(case):
+    run = lesson("11")
+    (cell,) = [cell.source for cell in run.cells if "```python" in cell.source]
+    recipe = re.search(r"```python\n(.*?)```", cell, re.S)[1]
+    x, y = (run.x, run.y) if case == "wine" else (sample().to_numpy()[:, :3], sample()["y"])
+    if case == "classes":
+        y = (y > 0).astype(float)
+        changes = re.findall("`(.*?)`", re.search("For two classes.*", cell)[0])
+        old = "Ridge()", '"ridge__alpha"', '"neg_mean_squared_error"'
+        for before, after in zip(old, changes, strict=True):
+            recipe = recipe.replace(before, after)
+    exec(recipe, variables := {"x": x, "y": y})
+    search = variables["search"]
+    assert -search.best_score_ < {"wine": 0.35, "gaps": 0.15, "classes": 0.45}[case]
+    assert search.predict(x[:3]).shape == (3,)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "message"),
+    [
+        ("fill_gaps", lambda x, new: np.where(new == np.nan, np.nanmean(x, 0), new), "np.isnan"),
+        ("baseline_error", lambda y, y_test: y.mean(), "prediction"),
+        ("baseline_error", lambda y, y_test: np.mean((y_test - y.mean()) ** 2) / 2, "half"),
+    ],
+)
+def test_11_likely_mistakes_are_named(name, answer, message):
+    assert message in check(name, answer).message
+
+
+def test_11_a_spreadsheet_with_a_title_totals_and_large_numbers(save):
+    table = sample().assign(y=lambda table: 30_000 + 1000 * table["y"])
+    clean = run_on(save(table))
+    path = save(pd.concat([table, table.sum().to_frame().T]))
+    path.write_text("Sales,,,\n" + path.read_text())
+    run = run_on(path)
+    assert np.array_equal(run.theta, clean.theta) and "Left out the last row" in printed(run)
+    assert "e+" not in printed(run) + run.caption(0)
+    assert re.search(r"test mean squared error \d+,\d00,", printed(run))
+
+
+def test_11_a_code_for_gaps_shows_in_the_report(save):
+    report = printed(run_on(save(sample(), na_rep="-999")))
+    assert f"'c' is -999 in {sample()['c'].isna().sum()} row(s)" in report
+    assert "c: -999 to " in report
 
 
 def test_11_an_untidy_file_gives_the_result_of_a_clean_one(save):
@@ -164,7 +223,7 @@ def test_11_names_stay_text(save, target):
     dollars = run.explorers[0].scene.background.count('href="#DejaVuSans-' + glyph("$") + '"')
     assert dollars == target.count("$")
     assert run.scatter.get_xlabel().replace(r"\$", "$") == f"actual {target}"
-    assert r"a<b \$ × \$_^" in run.term_names and "a<b $, $_^" in printed(run)
+    assert r"a<b \$ × \$_^" in run.term_names and "  a<b $: " in printed(run)
 
 
 def glyph(character):

@@ -32,6 +32,9 @@ def read(tmp_path):
 
 SAME = {
     "clean": CLEAN,
+    "a title": "House prices\n" + CLEAN,
+    "titles from a spreadsheet": 'House prices,,\n,"Bath, 2024",\n,,\n' + CLEAN,
+    "a comma title": "UK, 2024\nárea;price;town\n52,5;1200;Köln\n-0,25;;Bath, UK\n7;31000,5;",
     "semicolons": "área;price;town\n52.5;1200;Köln\n-0.25;;Bath, UK\n7;31000.5;\n",
     "tabs": "área\tprice\ttown\n52.5\t1200\tKöln\n-0.25\t\tBath, UK\n7\t31000.5\t\n",
     "bars": "área|price|town\n52.5|1200|Köln\n-0.25||Bath, UK\n7|31000.5|\n",
@@ -91,8 +94,10 @@ def test_the_file_settles_what_its_marks_mean(read, text, expected):
         ("a,b\n1,2\n\n3,oops\n5,6\n", "row 4 .* 'b' holds 'oops', which is not a number"),
         ('a,b\n"x\ny",2\nz,oops\nw,3\n', "row 4 .* 'oops'"),
         ("a,b\n1,2\n3,inf\n5,1e999\n7,8\n", r"row 3 .* 'inf'.*\(2 such"),
-        ("House prices\n\na,b\n1,2\n3,4\n", "Line 1 .* title"),
-        ("House prices;;\na;b;c\n1,5;2;3\n", "Line 1 .* title"),
+        ("House prices\n1,2\n3,4\n", "Line 1 .* title"),
+        ("a\n1,5\n2,5\n", "Line 1 .* decimal comma"),
+        ("House prices,2024,\na,b,c\n1,2,3\n", "Line 1 .* title"),
+        ("House prices\na,b\n1,2\n3,4\n5\n", "Line 1 .* title"),
         ("Prices, by town, 2024\na,b\n1,2\n3,4\n", "line 1 is a title"),
         ("1.5,2,x\n3,4,y\n", "header seems to be missing"),
         ("1,5;2\n3,5;4\n", "header seems to be missing"),
@@ -122,6 +127,12 @@ def test_another_encoding_is_refused_with_the_mend(read, encoding):
 def test_a_missing_file_says_where_it_was_looked_for(tmp_path):
     with pytest.raises(ValueError, match="Cannot open .*absent.csv.* beside the notebook"):
         read_table(tmp_path / "absent.csv")
+
+
+def test_a_title_keeps_the_line_numbers_and_a_short_header_is_no_title(read):
+    with pytest.raises(ValueError, match="row 5 .* 'oops'"):
+        read("Prices\n\na,b\n1,2\n3,oops\n5,6\n")
+    assert list(read(",a\nAnn,x\nBo,y\n")) == ["row label", "a"]
 
 
 def test_only_the_chosen_columns_need_to_be_sound(read):

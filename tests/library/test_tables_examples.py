@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lessons_lib.tables.examples import learn_filling, read_examples
+from lessons_lib.tables.examples import learn_filling, plain, read_examples
 from lessons_lib.tables.size import check_size
 
 A, Y = np.arange(24) % 7 * 1.5, np.arange(24) ** 2.0
@@ -48,6 +48,52 @@ def test_everything_left_out_or_recoded_is_noted(read):
 def test_listed_features_are_used_in_their_order(read):
     assert read(["id", "a"], id=range(24), b=-A).names == ["id", "a"]
     assert read("id", id=range(24)).names == ["id"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        dict(a=[*A, A.sum()], y=[*Y, Y.sum()]),
+        dict(a=[*A, None], y=[*Y, Y.sum()]),
+        dict(a=[*A, A.mean()], y=[*Y, round(Y.sum(), -1)], id=[*range(24), None]),
+        dict(a=[*A, A.sum()], y=[*Y, Y.sum()], town=["Bath", "Ely", "York"] * 8 + ["Total"]),
+    ],
+)
+def test_a_last_row_of_totals_is_left_out(read, columns):
+    data = read(**columns)
+    assert "Left out the last row: it is a total" in data.notes[1]
+    assert (data.names, list(data.x[:, 0]), list(data.y)) == (["a"], list(A), list(Y))
+
+
+@pytest.mark.parametrize(
+    "b", [2.0 ** np.arange(24), [0] * 24, [1, *[0] * 22, 1], [1, -1] * 11 + [1, 1], [*A[1:], 1e6]]
+)
+def test_an_honest_last_row_is_kept(read, b):
+    assert len(read(b=b).y) == 24
+
+
+def test_random_tables_keep_their_last_row(read):
+    rng = np.random.default_rng(0)
+    for _ in range(50):
+        draws = rng.normal(size=24), rng.lognormal(0, 2, 24), rng.poisson(0.1, 24)
+        assert len(read(**dict(zip("bcd", draws)), e=rng.integers(-2, 3, 24)).y) == 24
+
+
+def test_codes_for_gaps_are_flagged(read):
+    data = read(a=[-999, -999, *A[2:]], y=[9999, *Y[1:]], price=[999, *Y[1:] * 9])
+    assert data.notes[1:] == [
+        "Warning: 'y' is 9999 in 1 row(s). If that marks a gap, empty those cells.",
+        "Warning: 'a' is -999 in 2 row(s). If that marks a gap, empty those cells.",
+    ]
+
+
+def test_numbers_are_written_plainly():
+    assert [plain(v) for v in (28_412.7, 0.30149, -1e6, 0)] == [
+        "28,400",
+        "0.301",
+        "-1,000,000",
+        "0",
+    ]
 
 
 def test_repeated_rows_are_counted(read):
