@@ -6,7 +6,7 @@ from .explorer.controls import degree_slider, lambda_slider, lambdas, slider
 from .explorer.picture import show
 from .explorer.widget import explore
 from .maths.descent import gradient_descent, shrink_factor
-from .maths.features import learn_scaling, polynomial_features, scaled_polynomial
+from .maths.features import polynomial_features, scaled_polynomial
 from .maths.linear import fit_ridge, linear_cost, linear_gradient, mean_squared_error, ridge_path
 from .maths.logistic import (
     NoOptimumError,
@@ -35,7 +35,6 @@ __all__ = [
     "k_folds",
     "lambda_slider",
     "lambdas",
-    "learn_scaling",
     "linear_cost",
     "linear_gradient",
     "log_loss",

@@ -85,8 +85,9 @@ def trace(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     for edge, beyond, marker in ((high, y > high, "^"), (low, y < low, "v")):
         if beyond.any() and not ax.get_autoscaley_on():
             if line.get_linestyle() != "None" and line.get_marker() == "None":
-                runs = np.flatnonzero(np.diff(beyond, prepend=False, append=False)).reshape(-1, 2)
-                beyond = runs.sum(axis=1) // 2  # one triangle for each stretch of a curve
+                # One triangle for each stretch of a curve: where it leaves, or first comes in.
+                first, end = np.flatnonzero(np.diff(beyond, prepend=0, append=0)).reshape(-1, 2).T
+                beyond = np.where(first > 0, first, end - 1)
             at = x[beyond][(min(ax.get_xlim()) <= x[beyond]) & (x[beyond] <= max(ax.get_xlim()))]
             ax.plot(at, np.full(len(at), edge), marker, color=line.get_color(), clip_on=False)
 

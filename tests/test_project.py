@@ -62,4 +62,3 @@ def test_the_examples_for_lecturers_run():
     )
     explorer.controls["lam"].value = 1
     assert explorer.error is None and verdict.status == "mistake"
-    assert "<summary" in verdict._repr_html_()

@@ -4,12 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
-from .catalogue import DEFAULT_FOLDER, PATTERN, CourseError, available, find
+from .catalogue import DEFAULT_FOLDER, PATTERN, CourseError, available, copy_missing, find
+
+
+def _copy(arguments: argparse.Namespace, options: list[str]) -> None:
+    added = len(copy_missing(arguments.folder))
+    print(f"The lessons are in {arguments.folder.resolve()} ({added} newly copied).", flush=True)
 
 
 def _open(arguments: argparse.Namespace, options: list[str]) -> None:
     from .lab import open_lab
 
+    _copy(arguments, options)
     open_lab(arguments.folder, options)
 
 
@@ -62,15 +68,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
+    target = argparse.ArgumentParser(add_help=False)
+    target.add_argument(
+        "folder", metavar="DIR", nargs="?", type=Path, default=DEFAULT_FOLDER, help="./notebooks"
+    )
+
     command = commands.add_parser(
         "open",
+        parents=[target],
         usage="lessons open [DIR] [JupyterLab options]",
         help="copy any missing lessons into a folder and open it in JupyterLab",
     )
-    command.add_argument(
-        "folder", metavar="DIR", nargs="?", type=Path, default=DEFAULT_FOLDER, help="./notebooks"
-    )
     command.set_defaults(run=_open)
+
+    command = commands.add_parser("copy", parents=[target], help="only copy any missing lessons")
+    command.set_defaults(run=_copy)
 
     command = commands.add_parser("refresh", help="run lessons and save their outputs")
     command.add_argument(

@@ -5,7 +5,7 @@ from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
-from .catalogue import copy_missing, shipped
+from .catalogue import shipped
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -20,11 +20,9 @@ PROMPT_CONNECTION = f"--ServerApp.kernel_websocket_connection_class={__name__}.P
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
-    """Fill the folder with any lessons that it lacks, and serve it until interrupted."""
+    """Serve a folder of lessons until interrupted."""
     from jupyterlab.labapp import LabApp
 
-    if copied := copy_missing(folder):
-        print(f"Copied {len(copied)} of the lessons into {folder.resolve()}", flush=True)
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder.resolve()}",

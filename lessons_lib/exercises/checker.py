@@ -4,6 +4,7 @@ import contextlib
 import copy
 import inspect
 import io
+import re
 import traceback
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -12,6 +13,15 @@ import numpy as np
 
 from .exercise import Exercise, course_exercises
 from .verdict import Status, Verdict
+
+_TIPS = {  # what numpy's and Python's own messages mean for a beginner
+    "truth value of an array": "`if` and `max` take single numbers. For a whole array, use "
+    "`np.where` or `np.maximum`.",
+    r"bitwise_xor|for \^": "In Python a power is `**`, not `^`.",
+    "broadcast|mismatch in its core|not aligned": "Two shapes do not fit. Print them to see which. "
+    "`X` has a row for each example, and the inputs come in several sizes.",
+    "Singular matrix": "The matrix that you gave to the solver has no inverse.",
+}
 
 
 class Run(NamedTuple):
@@ -36,7 +46,8 @@ def check(exercise: str | Exercise, function: Callable[..., Any]) -> Verdict:
         except Exception as error:
             own_lines = traceback.format_list(traceback.extract_tb(error.__traceback__)[2:3])
             detail = "".join([*own_lines, *traceback.format_exception_only(error)])
-            return Verdict(exercise, "error", "", f"{detail}\n{_inputs(exercise, case)}")
+            tip = next((tip for sign, tip in _TIPS.items() if re.search(sign, str(error))), "")
+            return Verdict(exercise, "error", tip, f"{detail}\n{_inputs(exercise, case)}")
     status, message, detail = _assess(exercise, runs)
     if status == "wrong":
         message += _borrowed_variables(function)
@@ -53,9 +64,14 @@ def _run(function: Callable[..., Any], case: tuple[Any, ...]) -> Run:
     changed = [
         position
         for position, (before, after) in enumerate(zip(case, arguments))
-        if isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True)
+        if isinstance(before, np.ndarray) and not _unchanged(before, after)
     ]
     return Run(answer, printed.getvalue(), changed)
+
+
+def _unchanged(before: np.ndarray, after: np.ndarray) -> bool:
+    """Adding a little and taking it off again counts as leaving it alone."""
+    return before.shape == after.shape and np.allclose(before, after, 1e-12, 1e-12, equal_nan=True)
 
 
 def _assess(exercise: Exercise, runs: list[Run]) -> tuple[Status, str, str]:
@@ -67,8 +83,7 @@ def _assess(exercise: Exercise, runs: list[Run]) -> tuple[Status, str, str]:
             return "mistake", f"Your function {fault}. End it with `return` and the answer.", ""
         if run.changed:
             name = exercise.parameters[run.changed[0]]
-            message = f"Your function changed `{name}`, which belongs to its caller."
-            return "mistake", f"{message} Build a new array, or work on `{name}.copy()`.", ""
+            return "mistake", f"Your function changed `{name}`, which its caller still needs.", ""
     for case, run in zip(exercise.cases, runs):
         if exercise.judge:
             if complaint := exercise.judge(run.answer, *case):
@@ -128,5 +143,5 @@ def _brief(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return _brief(value.tolist())
     if isinstance(value, float | np.number):
-        return f"{value:.6g}"
+        return f"{value:z.6g}"
     return getattr(value, "__name__", None) or repr(value)

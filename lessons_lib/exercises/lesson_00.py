@@ -26,6 +26,7 @@ PREDICTIONS = Exercise(
             lambda theta, X: np.sum(X * theta),
             "You added up all the rows together. Each row needs its own prediction.",
         ),
+        Mistake(lambda theta, X: X[:, 1:] @ theta[1:], "You left out θ₀."),
         Mistake(
             lambda theta, X: theta[0] + X @ theta,
             "θ₀ is counted twice. The column of ones in `X` already brings it in.",

@@ -84,6 +84,17 @@ FRESH_ERROR = Exercise(
             lambda x, y, x_fresh, y_fresh, k: fresh_error(x_fresh, y_fresh, x_fresh, y_fresh, k),
             "You fitted to the fresh data, so it is fresh no longer. Fit to `x` and `y`.",
         ),
+        *(
+            Mistake(
+                lambda x, y, x_fresh, y_fresh, k, power=power: mean_squared_error(
+                    fit_ridge(polynomial_features(x, k), y, k**power),
+                    polynomial_features(x_fresh, k),
+                    y_fresh,
+                ),
+                "Ordinary least squares is `fit_ridge` with `lam=0`.",
+            )
+            for power in (0, 1)
+        ),
         Mistake(
             lambda x, y, x_fresh, y_fresh, k: fresh_error(x, y, x_fresh, y_fresh, k - 1),
             "Your polynomial has degree k − 1. Degree k needs k + 1 columns.",

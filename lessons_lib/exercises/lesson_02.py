@@ -33,6 +33,10 @@ LINEAR_COST = Exercise(
             lambda theta, X, y, lam: linear_cost(theta, X, y, lam) + linear_cost(theta, X, y, 0),
             "The squared misses are divided by m. Like the penalty, they need 2m.",
         ),
+        Mistake(
+            lambda theta, X, y, lam: linear_cost(theta, X, y, lam * len(y)) / len(y),
+            "The misses are divided by m twice. Start from their sum, not their mean.",
+        ),
     ],
 )
 

@@ -83,6 +83,14 @@ SHRINK_STEP = Exercise(
             "You shrank after the data step, so the step is shrunk too. Shrink the old θ only.",
         ),
         Mistake(
+            lambda t, X, y, a, lam: np.append(t[0], shrink_step(t, X, y, a, lam)[1:]),
+            "θ₀ did not move. It is not shrunk, but it still takes the data step.",
+        ),
+        Mistake(
+            lambda t, X, y, a, lam: t * (1 - a * lam / len(y)) - a * linear_gradient(t, X, y, lam),
+            "You shrank θ₀, and the penalty acts twice: use the gradient at λ = 0.",
+        ),
+        Mistake(
             _one_at_a_time,
             "The update is not simultaneous: later parameters see the earlier ones' new values.",
         ),

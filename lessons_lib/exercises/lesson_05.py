@@ -18,6 +18,7 @@ def _from_h(theta: np.ndarray, X: np.ndarray, y: np.ndarray, least: float = 0) -
 
 
 _FROM_H = "Your formula is right, but fails on a confident model. Use `np.logaddexp` on z, not h."
+_CAPPED = "Keeping h off 0 avoids the NaN, but caps the loss of a confident mistake. Work from z."
 
 LOG_LOSS = Exercise(
     log_loss,
@@ -37,9 +38,24 @@ LOG_LOSS = Exercise(
         *(
             Mistake(
                 lambda theta, X, y, least=10.0**-power: _from_h(theta, X, y, least),
-                "Clipping h avoids the NaN, but caps the loss of a confident mistake. Work from z.",
+                _CAPPED,
             )
             for power in (7, 9, 10, 12, 15)
+        ),
+        *(
+            Mistake(
+                lambda theta, X, y, extra=10.0**-power: (
+                    -np.mean(
+                        np.log(np.where(y == 1, sigmoid(X @ theta), 1 - sigmoid(X @ theta)) + extra)
+                    )
+                ),
+                _CAPPED,
+            )
+            for power in (8, 9, 10, 12, 15)
+        ),
+        Mistake(
+            lambda theta, X, y: np.mean(np.logaddexp(0, (1 - 2 * y) * sigmoid(X @ theta))),
+            "`np.logaddexp` needs z = Xθ, not the probability h.",
         ),
         Mistake(
             lambda theta, X, y: log_loss(-theta, X, y),

@@ -47,6 +47,10 @@ NUMERICAL_GRADIENT = Exercise(
             "You nudged every parameter at once. Nudge one at a time, for one slope each.",
         ),
         Mistake(
+            lambda cost, theta: np.cumsum(numerical_gradient(cost, theta)),
+            "Earlier nudges are still in place. Start each parameter from a fresh eⱼ.",
+        ),
+        Mistake(
             lambda cost, theta: 0 * theta,
             "Every slope is about 0. Are both costs taken at the same array? Or did you write "
             "`/ 2 * epsilon`, which multiplies by ε?",
@@ -84,7 +88,7 @@ LINEAR_COST_FUNCTION = Exercise(
         "Take both λ terms out of the loop, and add each one once, before you divide.",
     ],
     mistakes=[
-        _with_lams(True, True, "It acts as if λ were m times larger than it is."),
+        _with_lams(True, True, "The bug is still there: the cost and the gradient are both off."),
         _with_lams(False, True, "The cost is right. The gradient still has its λ term m times."),
         _with_lams(True, False, "The gradient is right. The cost still has its λ term m times."),
         Mistake(
@@ -109,7 +113,7 @@ LOGISTIC_COST_FUNCTION = Exercise(
     cases=problems(labels=True),
     hints=[
         "Does `slopes = theta` make a new array, or give the same array a second name?",
-        "Setting `slopes[0]` sets the caller's θ₀ to 0. Even `theta[:]` shares its numbers.",
+        "Setting `slopes[0]` sets the caller's θ₀ to 0. Use `theta.copy()`.",
     ],
     mistakes=[
         Mistake(_intercept_penalised, "`theta` is safe now, but you have penalised θ₀."),

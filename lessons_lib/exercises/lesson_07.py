@@ -98,6 +98,7 @@ FOLD_ERROR = Exercise(
     mistakes=[
         _using("rest", "fold", ("all", "all"), "A leak: the scaling was learnt from all the rows."),
         _using("all", "fold", ("all", "all"), "A leak: θ was fitted to the held-out rows too."),
+        _using("all", "fold", ("rest", "rest"), "A leak: θ was fitted to the held-out rows too."),
         _using("rest", "rest", ("rest", "rest"), "That is the training error. Score on the fold."),
         _using(
             "fold", "rest", ("fold", "fold"), "Swapped: fit on the rest, and score on the fold."

@@ -35,6 +35,13 @@ BIAS_SQUARED = Exercise(
             lambda fits, truth: np.mean((fits.mean() - truth) ** 2),
             "`fits.mean()` is one number. Average over the samples only, with `axis=0`.",
         ),
+        *(
+            Mistake(
+                lambda fits, truth, size=size: np.mean(size(fits.mean(axis=0) - truth)),
+                "That is the bias. Square it at each input, before you average.",
+            )
+            for size in (np.positive, np.abs)
+        ),
         Mistake(lambda fits, truth: len(truth) * bias_squared(fits, truth), _SUMMED),
     ],
 )

@@ -21,6 +21,11 @@ MAP_ESTIMATE = Exercise(
             "σ and τ are standard deviations. λ is the ratio of their squares.",
         ),
         Mistake(
+            lambda X, y, sigma, tau: fit_ridge(X, y, (sigma / tau) ** 2, penalise_intercept=True),
+            "You penalised θ₀, but the prior lets it be anything.",
+        ),
+        Mistake(lambda X, y, sigma, tau: (sigma / tau) ** 2, "That is λ. Return the θ it gives."),
+        Mistake(
             lambda X, y, sigma, tau: map_estimate(X, y, tau, sigma),
             "The ratio is upside down. A wide prior, with a large τ, is a weak penalty.",
         ),
@@ -63,6 +68,13 @@ SOFT_THRESHOLD = Exercise(
         Mistake(
             lambda values, amount: abs(soft_threshold(values, amount)),
             "The sizes are right, but the negative values have lost their signs.",
+        ),
+        *(
+            Mistake(wrong, "Negative values moved away from 0. They must go up, not down.")
+            for wrong in (
+                lambda values, amount: values - amount,
+                lambda values, amount: (values - amount) * (abs(values) > amount),
+            )
         ),
         Mistake(
             lambda values, amount: values * (1 - amount),

@@ -25,6 +25,7 @@ def cost_mistakes(cost: Callable[..., Any]) -> list[Mistake]:
             lambda t, lam, m: lam * (t[1:] @ t[1:]) / 2
         ),
         "The penalty is not divided by 2m.": lambda t, lam, m: lam * (t[1:] @ t[1:]),
+        "You penalised θ₀, and the penalty is not divided by 2m.": lambda t, lam, m: lam * (t @ t),
         "The penalty is divided by m. It needs 2m.": lambda t, lam, m: lam * (t[1:] @ t[1:]) / m,
         "The penalty is multiplied by m. Python reads `/ 2 * m` that way: write `/ (2 * m)`.": (
             lambda t, lam, m: lam * (t[1:] @ t[1:]) / 2 * m
@@ -47,6 +48,12 @@ def gradient_mistakes(gradient: Callable[..., Any]) -> list[Mistake]:
         "The penalty's term is missing its 1/m, or is added once for each example.": (
             lambda t, lam, m: lam * np.append(0, t[1:])
         ),
+        **{
+            f"Entry j gets only its own θⱼ, with no sum{more}.": (
+                lambda t, lam, m, first=first: lam * t[1:].sum() / m * (np.arange(len(t)) >= first)
+            )
+            for first, more in [(1, ""), (0, ", and θ₀'s entry gets nothing")]
+        },
         "The penalty's term has 2m beneath it. Differentiating θ² cancels the 2.": (
             lambda t, lam, m: lam * np.append(0, t[1:]) / (2 * m)
         ),
@@ -62,6 +69,10 @@ def gradient_mistakes(gradient: Callable[..., Any]) -> list[Mistake]:
         Mistake(
             lambda theta, X, y, lam: len(y) * gradient(theta, X, y, lam),
             "The whole gradient is missing its 1/m.",
+        ),
+        Mistake(
+            lambda theta, X, y, lam: len(y) * gradient(theta, X, y, lam / len(y)),
+            "The usual gradient is a mean over the examples. Divide it by m.",
         ),
         Mistake(
             lambda theta, X, y, lam: gradient(theta, X, y, lam) - 2 * gradient(theta, X, y, 0),

@@ -30,7 +30,9 @@ class Explorer(widgets.VBox):
             [widgets.HTML(background, layout=layer), self.overlay],
             layout={"grid_template_columns": "100%"},
         )
-        row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
+        row = widgets.Box(
+            list(controls.values()), layout={"flex_flow": "wrap", "grid_gap": "0 2em"}
+        )
         super().__init__([row, picture], layout={"max_width": f"{fig.get_figwidth() * 96:.0f}px"})
         self.add_class("lessons-explorer")
         self.scene, self.controls = scene, controls

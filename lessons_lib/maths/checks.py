@@ -114,7 +114,14 @@ def checked(
         @functools.wraps(formula)
         def wrapper(*args: Any, **kwargs: Any) -> R:
             plain = len(args) == len(names) and not kwargs and not formula.__kwdefaults__
-            given = dict(zip(names, args)) if plain else signature.bind(*args, **kwargs).arguments
+            try:
+                given = (
+                    dict(zip(names, args)) if plain else signature.bind(*args, **kwargs).arguments
+                )
+            except TypeError:
+                return formula(
+                    *args, **kwargs
+                )  # for Python's own message, which names the function
             values = {name: checks[name](v) if name in checks else v for name, v in given.items()}
             _check_together(values, labels)
             return formula(**values)

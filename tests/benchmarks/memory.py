@@ -1,10 +1,12 @@
 """Kernel memory: after each lesson, and under long use of an explorer."""
 
 import contextlib
+import tempfile
 
 import nbformat
 import psutil
 from jupyter_client.manager import start_new_kernel
+from jupyter_driver import lab
 from lesson_runner import NOTEBOOKS
 
 MOVE = """
@@ -33,6 +35,8 @@ def after(path):
 
 
 def report():
+    with tempfile.TemporaryDirectory() as folder, lab(folder) as server:
+        print(f"the idle server: {psutil.Process(server['pid']).memory_info().rss / 1e6:.0f} MB")
     sizes = []
     for path in NOTEBOOKS:
         with after(path) as (_, _, megabytes):

@@ -44,6 +44,11 @@ def test_open_never_overwrites_and_restores_what_is_missing(launches):
     assert mine.read_text() == "my work" and lost.read_bytes() == NOTEBOOKS[1].read_bytes()
 
 
+def test_copy_starts_no_server(launches):
+    main(["copy", "mine"])
+    assert len(list(Path("mine").iterdir())) == len(NOTEBOOKS) and not launches
+
+
 def test_a_folder_that_cannot_be_written_to_is_named(launches, monkeypatch):
     def refuse(*_, **__):
         raise PermissionError(errno.EACCES, "Permission denied")

@@ -20,7 +20,9 @@ def test_01_the_quartic_fits_exactly_and_predicts_nonsense():
     X = polynomial_features(run.area, 4)
     theta = fit_ridge(X, run.price, 0)
     assert mean_squared_error(theta, X, run.price) < 1e-15
-    assert polynomial_features([2.6], 4) @ theta < run.price.min()
+    quote = polynomial_features([2.6], 4)[0] @ theta
+    run.says(f"at £{quote:.0f},000, half the price")
+    assert quote / run.price.min() == pytest.approx(0.5, abs=0.03)
 
 
 def test_01_errors_against_degree():
@@ -60,8 +62,17 @@ def test_01_variance_is_movement_and_is_worst_at_the_ends():
 
 def test_01_terms_cancel():
     run = lesson("01")
-    assert abs(run.terms).max() > 40_000 and abs(run.terms.sum()) < 10
+    terms = run.fits[10] * 2.0 ** np.arange(11)
+    assert abs(terms).max() > 40_000 and terms.sum() == pytest.approx(run.cubic(2), abs=1)
+    misses = (run.X_fresh @ run.fits[10] - run.y_fresh) ** 2
+    assert misses[run.x_fresh > 3.5].sum() > 0.99 * misses.sum()
     assert (np.diff(np.sign(run.fits[10][3:])) != 0).all()
+
+
+def test_01_many_features_do_worse_than_guessing_zero():
+    run = lesson("01")
+    assert mean_squared_error(run.theta_wide, run.X_wide[30:], run.y_wide[30:]) > 2
+    assert np.mean(run.y_wide[30:] ** 2) == pytest.approx(1, abs=0.1)
 
 
 def test_02_the_quartic_becomes_the_quadratic():
@@ -73,10 +84,10 @@ def test_02_the_signature_explorer():
     fresh = run.fresh[10]
     run.says(
         f"At λ = {run.lams[fresh.argmin()]} the fresh-data error is {fresh.min():.2f}, "
-        f"down from {fresh[0]:.0f} at λ = 0. Degree 3 scores {run.fresh[3][0]:.2f}"
+        f"down from {fresh[0]:,.0f} at λ = 0. Degree 3 scores {run.fresh[3][0]:.2f}"
     )
     assert run.X @ fit_ridge(run.X, run.y, 1e4) == pytest.approx(run.y.mean(), abs=0.15)
-    assert run.fresh[1].min() > 10
+    run.says(f"It trims {run.fresh[1][0]:.1f} to {run.fresh[1].min():.1f}")
 
 
 def test_02_the_length_shrinks_while_one_parameter_grows():

@@ -26,6 +26,7 @@ def test_03_the_two_arrows_make_up_each_step_and_balance_at_the_end():
     assert shrinks[-1] == pytest.approx(-data_steps[-1], abs=1e-4)
     run.says(f"Both are {np.linalg.norm(shrinks[-1]):.2f} long")
     assert run.two_moves(0.3, 5)[0][-1] == pytest.approx(thetas[-1], abs=0.01)
+    assert run.reading(0, step=25, alpha=0.1)[3] > 0.1
     assert fit_ridge(run.X, run.y, 0) == pytest.approx([0, 3.5, 1])
 
 
@@ -64,13 +65,14 @@ def test_04_the_explorer():
     readings = {lam: run.reading(0, lam=lam) for lam in run.values(0, "lam")[1:]}
     run.says(f"up to λ = {max(lam for lam, r in readings.items() if r[2] == lam)}.")
     run.says(f"3. λ = {min(lam for lam, r in readings.items() if r[3] < 1000)}.")
-    assert run.reading(0)[:2] == [0.5, 0.5] and run.reading(0, gap=0.001)[:2] == [1, 0]
-    assert run.reading(0, lam=0.1, gap=0.001)[:2] == run.reading(0, lam=0.1)[:2]
+    assert run.reading(0)[:2] == [0.5, 0.5] and run.reading(0, gap=0.001)[:2] == [-19, 20]
+    assert run.reading(0, lam=0.1, gap=0.001)[:2] == pytest.approx([0.5, 0.5], abs=0.011)
 
 
 def test_04_rounding():
     run = lesson("04")
     answers = np.array(run.answers)
+    assert len(answers) > 500 and min(run.conditions) > 1e15
     assert answers[:, 1].min() < 0 < answers[:, 1].max()
     assert answers[:, 1] + answers[:, 2] == pytest.approx(1, abs=0.1)
     assert run.textbook[-1] < 1 and run.library[-1] > 5
@@ -79,7 +81,7 @@ def test_04_rounding():
 
 def test_05_the_explorer():
     run = lesson("05")
-    _, loss, seen, right = run.reading(0, k=6, lam=1e-5)
+    _, loss, seen, right = run.reading(0, k=6, lam=1e-6)
     assert seen == 100 and run.fits[6].shape[1] == 1 + 27
     run.says(f"It gets {right:.0f}% of fresh labels right, but its fresh log-loss is {loss:.2f}")
     fresh = run.losses[6][1]
@@ -142,12 +144,12 @@ def test_06_the_race():
 def test_07_training_error_picks_the_least_lambda_and_choosing_flatters():
     run = lesson("07")
     assert run.errors(run.x, run.y, 10, (run.x, run.y))[0].argmin() == 0
-    assert np.median(run.claimed) < 1 < np.median(run.actual)
+    assert run.claimed < run.truth < 1 < run.actual
 
 
 def test_07_the_explorers():
     run = lesson("07")
-    assert np.mean(run.fold_errors[2].mean(axis=0) > run.fold_errors[10].mean(axis=0)) > 0.9
+    assert run.fold_errors[2][:, 0].mean() > 10 * run.fold_errors[10][:, 0].mean()
     relative = run.cv / run.cv.min()
     assert min(relative[0].min(), relative[:, -1].min(), relative[-1, 0]) > 4
     features = scaled_polynomial(run.x, 10)

@@ -19,10 +19,10 @@ def test_08_the_trade():
     run = lesson("08")
     bias, variance = run.splits[10]
     best = (bias + variance).argmin()
-    run.says(f"λ = {run.lams[best]}, with a sum of {bias[best] + variance[best] + 1:.2f}")
+    run.says(f"λ = {run.lams[best]}, where it is {bias[best] + variance[best] + 1:.2f}")
     assert bias[best] > 0.01
     run.says(f"bias² is about {bias[-1]:.0f}")
-    assert [k for k, (bias, _) in run.splits.items() if bias[0] < 0.05] == list(range(3, 11))
+    assert [k for k, (bias, _) in run.splits.items() if bias[0] < 1e-12] == list(range(3, 11))
     assert (np.diff([variance[0] for _, variance in run.splits.values()]) > 0).all()
     assert all(variance.argmin() == len(run.lams) - 1 for _, variance in run.splits.values())
 
@@ -40,7 +40,7 @@ def test_09_the_posterior_has_the_stated_covariance():
     centre, thetas = run.posterior(0.1, 5)
     X = run.features(run.x[:5])
     root = np.linalg.lstsq(run.wobbles, thetas - centre)[0]
-    expected = run.SIGMA**2 * np.linalg.inv(X.T @ X + 0.1 * np.diag([0] + [1] * 10))
+    expected = run.NOISE**2 * np.linalg.inv(X.T @ X + 0.1 * np.diag([0] + [1] * 10))
     assert root.T @ root == pytest.approx(expected)
     first, last = (run.reading(0, lam=3, m=m)[1] for m in (3, 100))
     run.says(f"from {first:.2f} away at m = 3 to {last:.2f} at m = 100")
@@ -48,8 +48,8 @@ def test_09_the_posterior_has_the_stated_covariance():
 
 def test_09_the_budget():
     run = lesson("09")
-    readings = {t: run.reading(1, t=t) for t in run.values(1, "t")}
-    run.says(f"every t up to {max(t for t, reading in readings.items() if reading[3] == 0)}.")
+    readings = {b: run.reading(1, b=b) for b in run.values(1, "b")}
+    run.says(f"every b up to {max(b for b, reading in readings.items() if reading[3] == 0)}.")
     assert all(reading[1] > 0 for reading in readings.values())
 
 
@@ -73,7 +73,7 @@ def test_09_what_the_lasso_keeps():
 def test_10_early_stopping():
     run = lesson("10")
     best = run.steps[mean_squared_error(run.stopped, run.X_fresh, run.y_fresh).argmin()]
-    run.says(f"After {best} steps, which matches λ = {run.M / (run.ALPHA * best):g}")
+    run.says(f"after {best} steps, which matches λ = {run.M / (run.ALPHA * best):g}")
     unpenalised, stopped, ridge = run.typical
     assert unpenalised > 100 and stopped == pytest.approx(ridge, rel=0.1)
 
@@ -85,7 +85,11 @@ def test_10_double_descent():
     run.says(f"Best at n = {run.counts[fresh.argmin()]}, with {fresh.min():.2f}")
     assert run.training[0, run.counts.index(29) :].max() < 1e-12
     bumps = (run.fresh - np.minimum.accumulate(run.fresh, axis=1)).max(axis=1)
-    run.says(f"4. λ = {run.lams[bumps < 0.02].min():g}.")
+    at_peak = run.fresh[:, run.counts.index(29)]
+    run.says(
+        f"λ = {run.lams[at_peak.argmin()]:g} brings the error at n = 29 down to {at_peak.min():.2f}"
+    )
+    assert bumps[at_peak.argmin()] < 0.02
 
 
 def test_10_descent_from_zero_finds_the_minimum_norm_fit():

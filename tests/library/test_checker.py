@@ -21,6 +21,12 @@ def zeroes_theta(theta, X, y, lam):
     return cost
 
 
+def nudges_and_restores(theta, X, y, lam):
+    for nudge in (1e-5, -2e-5, 1e-5):
+        theta += nudge
+    return linear_cost(theta, X, y, lam)
+
+
 def raises(theta, X, y, lam):
     return theta @ X
 
@@ -37,6 +43,9 @@ def borrows(theta, X, y, lam):
         (prints, "mistake", "prints, but returns nothing"),
         (zeroes_theta, "mistake", "changed `theta`"),
         (raises, "error", "return theta @ X"),
+        (lambda theta, *_: theta ^ 2, "error", "a power is `**`"),
+        (lambda theta, *_: max(theta, 0), "error", "`np.maximum`"),
+        (nudges_and_restores, "right", "passes"),
         (lambda theta: 0, "error", "positional argument"),
         (borrows, "wrong", "reads `m` from the notebook"),
         (lambda *a: [linear_cost(*a)], "wrong", "a single number, but yours is an array"),

@@ -203,7 +203,7 @@ def test_a_value_beyond_the_axes_is_marked():
     marks = [
         (mark.get_marker(), *mark.get_xydata()[0]) for mark in ax.lines if not mark.get_clip_on()
     ]
-    assert marks == [("^", 0.2, 1), ("v", 0.8, 0), ("^", 0.7, 1)]
+    assert marks == [("^", 0.4, 1), ("v", 0.8, 0), ("^", 0.7, 1)]
 
 
 def test_contours_lie_at_their_heights():
