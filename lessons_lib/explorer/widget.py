@@ -1,5 +1,6 @@
 """The live explorer: controls above a scene, and a caption beneath."""
 
+import gc
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -120,6 +121,7 @@ def _replace_last_run(explorer: Explorer) -> None:
     if run != request["msg_id"]:
         while made:
             made.pop().close()
+            gc.collect()  # a figure is full of cycles, which Python is slow to come back for
     _live[cell] = request["msg_id"], [*made, explorer]
 
 

@@ -60,7 +60,9 @@ def _solve(X: np.ndarray, y: np.ndarray, lams: np.ndarray) -> np.ndarray:
     # Fit on uncorrelated features U, where Newton's equations keep their digits, then turn back.
     mean = X[:, 1:].mean(axis=0)
     U, s, Vt = decompose(X[:, 1:], mean)
-    signed = np.vstack([X[:, 0], U.T]) * (2 * y - 1)
+    signed = np.ones((len(s) + 1, len(y)))
+    signed[1:] = U.T
+    signed *= 2 * y - 1
     w = np.zeros(len(signed))
     path = np.empty((len(lams), len(w)))
     for i in np.argsort(-lams):
@@ -78,13 +80,13 @@ def _newton(signed: np.ndarray, penalty: np.ndarray, w: np.ndarray) -> np.ndarra
         return losses.sum() + penalty @ w**2 / 2, margins, losses
 
     cost, margins, losses = measure(w)
-    unpenalised = not penalty.any()
+    unpenalised, weighted = not penalty.any(), np.empty_like(signed)
     for _ in range(1000):
         if unpenalised and margins.min() > 0:
             raise NoOptimumError(_SEPARABLE)
         doubt = -np.expm1(-losses)  # the probability given to the wrong label
         downhill = signed @ doubt - penalty * w
-        weighted = signed * np.sqrt(doubt * np.exp(-losses))
+        np.multiply(signed, np.sqrt(doubt * np.exp(-losses)), out=weighted)
         hessian = weighted @ weighted.T
         hessian.flat[:: len(w) + 1] = hessian.diagonal() * (1 + 1e-15) + penalty
         step = np.linalg.solve(hessian, downhill)

@@ -27,6 +27,20 @@ RUN_ALL = """async () => {
     clearInterval(look);
     return [first ?? last, last].map(time => (time - began) / 1000);
 }"""
+# From inside the page, because Playwright's mouse waits for each move and a hand does not.
+DRAG = """async handle => {
+    const track = handle.closest(".noUi-base").getBoundingClientRect();
+    const from = handle.getBoundingClientRect();
+    const send = (kind, clientX) => handle.dispatchEvent(new MouseEvent(kind, {
+        bubbles: true, buttons: 1, clientX, clientY: from.y + from.height / 2}));
+    send("mousedown", from.x + from.width / 2);
+    const began = performance.now();
+    for (let share = 0; share < 1; share = (performance.now() - began) / 2000) {
+        send("mousemove", track.x + share * track.width);
+        await new Promise(requestAnimationFrame);
+    }
+    send("mouseup", track.right);
+}"""
 
 
 def run_all(page, server, name):
@@ -73,16 +87,9 @@ def presses(page, handle, most):
 
 def drag(page, explorer):
     """Frames a second in a two-second drag, and whether the last frame has the last value."""
-    handle, track = explorer.locator(".noUi-handle").first, explorer.locator(".noUi-base").first
+    handle = explorer.locator(".noUi-handle").first
     watch(handle)
-    handle.hover()
-    box, session = track.bounding_box(), page.context.new_cdp_session(page)
-    page.mouse.down()
-    began = time.perf_counter()
-    while (share := (time.perf_counter() - began) / 2) < 1:
-        where = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
-        session.send("Input.dispatchMouseEvent", where | {"type": "mouseMoved", "button": "left"})
-    page.mouse.up()
+    handle.evaluate(DRAG)
     seen = page.evaluate("stopwatch.read()")
     first, last = seen["inputs"][0], seen["inputs"][-1]
     value = explorer.locator(".widget-readout").first.inner_text()

@@ -93,3 +93,27 @@ def test_links_lead_somewhere_and_cells_are_tagged(number):
             assert "question" in tags, cell.source
         if cell.source.startswith("**Exercise") or re.search(r'^check\("', cell.source, re.M):
             assert "exercise" in tags, cell.source
+
+
+@pytest.mark.parametrize(
+    ("number", "old", "new"),
+    [
+        *(
+            (number, "15, 433, 1", new)
+            for number in ("01", "02")
+            for new in ("3, 1, 0", "200, 7, 10")
+        ),
+        *(("05", "SEED = 80, 0", new) for new in ("SEED = 12, 3", "SEED = 400, 1")),
+        *(("07", "SEED = 25, 103", new) for new in ("SEED = 10, 1", "SEED = 40, 2")),
+        *(("08", "NOISE = 12, 1", new) for new in ("NOISE = 4, 0", "NOISE = 50, 5")),
+        ("09", "NOISE = 1 ", "NOISE = 6 "),
+        *(("10", "15, 433, 0.1", new) for new in ("5, 1, 0.1", "60, 2, 0.2", "15, 433, 0.02")),
+    ],
+)
+def test_an_edited_sample_size_seed_or_noise_still_runs(number, old, new):
+    run = Lesson(number, {old: new})
+    for index, explorer in enumerate(run.explorers):
+        ends = {name: run.values(index, name) for name in explorer.controls}
+        with warnings.catch_warnings(action="error"):
+            for corner in itertools.product(*((v[0], v[-1]) for v in ends.values())):
+                drive(explorer, **dict(zip(ends, corner)))
