@@ -60,15 +60,14 @@ def log_axis(ax: Axes, which: str, low: float, high: float, *, zero: bool = Fals
     every = max(1, int(np.ceil((last - first) / (3 if zero else 5))))
     ticks = [10.0**power for power in range(first, last + 1) if power % every == 0]
     set_scale, axis = (ax.set_xscale, ax.xaxis) if which == "x" else (ax.set_yscale, ax.yaxis)
+    ax.set(**{f"{which}lim": (-0.2 * low if zero else low, high)})
     if zero:
         set_scale("symlog", linthresh=low, linscale=0.6 * every)
-        ticks, low = [0, *ticks], -0.2 * low
     else:
         set_scale("log")
-    axis.set_ticks(ticks)
+    axis.set_ticks([0] * zero + ticks)
     axis.set_major_formatter(FuncFormatter(_power_of_ten))
     axis.set_minor_locator(NullLocator())
-    ax.set(**{f"{which}lim": (low, high)})
 
 
 def _power_of_ten(value: float, _position: int) -> str:
