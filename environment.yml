@@ -11,7 +11,7 @@ dependencies:
   - latex2mathml>=3.77
   - matplotlib-base>=3.10
   - nbclient>=0.10
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - nbformat>=5.10
   - numpy>=2.0
   - pandas>=2.2

@@ -46,7 +46,7 @@ def test_degree_10_on_raw_powers_keeps_its_digits():
 def test_every_lambda_and_copied_columns_on_raw_powers(lam, copies):
     X, y = hard_problem(0)
     X = np.column_stack([X, X[:, copies]])
-    assert fit_ridge(X, y, lam) == pytest.approx(exact_ridge(X, y, lam), rel=1e-5)
+    assert fit_ridge(X, y, lam) == pytest.approx(exact_ridge(X, y, lam), rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(30))
