@@ -15,7 +15,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - pandas>=2.2
-  - scikit-learn>=1.6
+  - scikit-learn>=1.6,<1.14
   - scipy>=1.13
   - voila>=0.5.8
   - nbval>=0.11

@@ -31,6 +31,7 @@ class Lesson:
         prose = " ".join(cell.source for cell in self.cells if cell.cell_type == "markdown")
         self.prose = " ".join(prose.replace("−", "-").split())
         self.variables = {"__name__": "__main__"}
+        self.warning_filters = [("error", None, Warning, None, 0)]
         self.explorers, self.first_frames, self.outputs = [], [], []
         for source in self.code:
             printed, result = self.run(source)
@@ -46,11 +47,13 @@ class Lesson:
         with (
             contextlib.redirect_stdout(io.StringIO()) as printed,
             contextlib.chdir(self.path.parent),
-            warnings.catch_warnings(action="error"),
+            warnings.catch_warnings(),
         ):
+            warnings.filters[:] = self.warning_filters
             exec(compile(tree, self.path.name, "exec"), self.variables)
             code = last and compile(ast.Expression(last.value), self.path.name, "eval")
             result = code and eval(code, self.variables)
+            self.warning_filters = list(warnings.filters)  # as in a kernel, a cell's filter lasts
         return printed.getvalue(), result
 
     def __getattr__(self, name):

@@ -120,6 +120,9 @@ def test_06_the_translation_table(lam):
     usual = LogisticRegression(C=1 / lam, tol=1e-10).fit(X[:, 1:], y)
     theta = np.append(usual.intercept_, usual.coef_)
     assert theta == pytest.approx(fit_logistic(X, y, lam), abs=1e-5)
+    if "alpha" in usual.get_params():
+        newer = LogisticRegression(alpha=lam, tol=1e-10).fit(X[:, 1:], y)
+        assert newer.coef_ == pytest.approx(usual.coef_)
     liblinear = LogisticRegression(C=1 / lam, tol=1e-10, solver="liblinear").fit(X[:, 1:], y)
     theta = np.append(liblinear.intercept_, liblinear.coef_)
     assert X.T @ (sigmoid(X @ theta) - y) + lam * theta == pytest.approx(0, abs=1e-5)
