@@ -54,12 +54,15 @@ def their_logistic(solver, tol, X, y, lam):
 def race(name, ours, routes, target):
     def milliseconds(job):
         number = max(1, int(0.05 / timeit.timeit(job, number=1)))
-        return 1000 * min(timeit.repeat(job, number=number, repeat=7)) / number
+        return 1000 * min(timeit.repeat(job, number=number, repeat=2)) / number
 
     answer = ours()
     same = {n: job for n, job in routes.items() if np.allclose(job(), answer, 1e-4, 1e-4)}
-    theirs, route = min((milliseconds(job), name) for name, job in same.items())
-    mine = milliseconds(ours)
+    rounds = [  # in turns, so that a slow spell of the machine does not fall on one side
+        (milliseconds(ours), min((milliseconds(job), name) for name, job in same.items()))
+        for _ in range(4)
+    ]
+    mine, (theirs, route) = map(min, zip(*rounds))
     print(
         f"{name}: {mine:.3g} ms against {theirs:.3g} ({route}), {theirs / mine:.1f}× (≥ {target})"
     )

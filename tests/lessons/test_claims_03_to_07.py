@@ -123,9 +123,10 @@ def test_06_the_translation_table(lam):
     if "alpha" in usual.get_params():
         newer = LogisticRegression(alpha=lam, tol=1e-10).fit(X[:, 1:], y)
         assert newer.coef_ == pytest.approx(usual.coef_)
-    liblinear = LogisticRegression(C=1 / lam, tol=1e-10, solver="liblinear").fit(X[:, 1:], y)
-    theta = np.append(liblinear.intercept_, liblinear.coef_)
-    assert X.T @ (sigmoid(X @ theta) - y) + lam * theta == pytest.approx(0, abs=1e-5)
+    else:  # the version that brings alpha also retires liblinear
+        liblinear = LogisticRegression(C=1 / lam, tol=1e-10, solver="liblinear").fit(X[:, 1:], y)
+        theta = np.append(liblinear.intercept_, liblinear.coef_)
+        assert X.T @ (sigmoid(X @ theta) - y) + lam * theta == pytest.approx(0, abs=1e-5)
 
 
 def test_06_finite_differences_miss_the_planted_bug():

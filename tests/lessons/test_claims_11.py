@@ -133,7 +133,7 @@ def test_11_the_recipe_needs_only_x_and_y(case):
     x, y = (run.x, run.y) if case == "wine" else (sample().to_numpy()[:, :3], sample()["y"])
     if case == "classes":
         y = (y > 0).astype(float)
-        changes = re.findall("`(.*?)`", re.search("For two classes.*", cell)[0])
+        changes = re.findall("`(.*?)`", re.search(r"For two classes.*?\. ", cell)[0])
         old = "Ridge()", '"ridge__alpha"', '"neg_mean_squared_error"'
         for before, after in zip(old, changes, strict=True):
             recipe = recipe.replace(before, after)
