@@ -1,5 +1,6 @@
 """The maths beside scikit-learn's fastest route to the same answer, with input checks on."""
 
+import time
 import timeit
 from functools import partial
 
@@ -53,6 +54,7 @@ def their_logistic(solver, tol, X, y, lam):
 
 def race(name, ours, routes, target):
     def milliseconds(job):
+        time.sleep(0.25)  # the last job's BLAS threads spin for a while, and would slow this one
         number = max(1, int(0.05 / timeit.timeit(job, number=1)))
         return 1000 * min(timeit.repeat(job, number=number, repeat=2)) / number
 
