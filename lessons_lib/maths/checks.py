@@ -113,15 +113,12 @@ def checked(
 
         @functools.wraps(formula)
         def wrapper(*args: Any, **kwargs: Any) -> R:
-            plain = len(args) == len(names) and not kwargs and not formula.__kwdefaults__
-            try:
-                given = (
-                    dict(zip(names, args)) if plain else signature.bind(*args, **kwargs).arguments
-                )
-            except TypeError:
-                return formula(
-                    *args, **kwargs
-                )  # for Python's own message, which names the function
+            given = dict(zip(names, args))  # far quicker than binding, and enough for most calls
+            if kwargs or len(args) != len(names) or formula.__kwdefaults__:
+                try:
+                    given = signature.bind(*args, **kwargs).arguments
+                except TypeError:  # let Python say what is wrong: its message names the function
+                    return formula(*args, **kwargs)
             values = {name: checks[name](v) if name in checks else v for name, v in given.items()}
             _check_together(values, labels)
             return formula(**values)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from classroom_driver import write_lesson
 from jupyterlab.labapp import LabApp
 from lesson_runner import NOTEBOOKS
 
@@ -59,16 +60,11 @@ def test_a_folder_that_cannot_be_written_to_is_named(launches, monkeypatch):
     assert not launches
 
 
-def write(path, source):
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), path)
-    return path
-
-
 def test_refresh_saves_stills_and_leaves_a_failing_lesson_untouched(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    bad = write(tmp_path / "01_bad.ipynb", "print(1); 1 / 0")
+    bad = write_lesson(tmp_path / "01_bad.ipynb", "print(1); 1 / 0")
     source = "from lessons_lib import *\nexplore(plots.figure()[0], lambda ax: 'shown')"
-    good, before = write(tmp_path / "02_good.ipynb", source), bad.read_bytes()
+    good, before = write_lesson(tmp_path / "02_good.ipynb", source), bad.read_bytes()
     with pytest.raises(SystemExit, match="(?s)01_bad.ipynb failed.*ZeroDivisionError"):
         main(["refresh"])
     assert bad.read_bytes() == before and sorted(tmp_path.iterdir()) == [bad, good]
@@ -78,7 +74,7 @@ def test_refresh_saves_stills_and_leaves_a_failing_lesson_untouched(tmp_path, mo
 
 
 def test_refresh_keeps_an_edit_made_while_it_ran(tmp_path):
-    path = write(tmp_path / "a.ipynb", "open('a.ipynb', 'w').write('edited')")
+    path = write_lesson(tmp_path / "a.ipynb", "open('a.ipynb', 'w').write('edited')")
     with pytest.raises(SystemExit, match="edited while it ran"):
         main(["refresh", str(path)])
     assert path.read_text() == "edited"
